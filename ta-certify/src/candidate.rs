@@ -165,26 +165,31 @@ impl<'a> Moment<'a> {
         if let Some(fault) = candidate.guard_fault() {
             return Outcome::Fault(fault);
         }
-        match self.run_updates(candidate).map_or_else(Outcome::Fault, |state| self.arrive(state)) {
+        match self
+            .run_updates(&candidate.transition())
+            .map_or_else(Outcome::Fault, |state| self.arrive(state))
+        {
             Outcome::Fault(fault) => Outcome::Fault(candidate.blamed_for(fault)),
             outcome => outcome,
         }
     }
 
-    fn run_updates(&self, candidate: &Candidate) -> Evaluated<State> {
+    /// The values that the updates of a transition leave, which need not be a state.
+    pub(crate) fn run_updates(&self, transition: &Transition) -> Evaluated<State> {
         let run = |state, code: &[Statement], locals: &Layout, selection: &[i32], span: Span| {
             let mut machine = Machine::new(self, Cow::Owned(state), locals, selection);
             machine.block(code).map(|_| machine.state.into_owned()).map_err(|fault| fault.within(span))
         };
         let mut state = self.state.clone();
-        if let Some(interaction) = candidate.interaction.map(|id| &self.network[id]) {
+        if let Some(interaction) = transition.interaction.map(|id| &self.network[id]) {
             state = run(state, &interaction.transfer, &interaction.locals, &[], interaction.span)?;
         }
-        for Offer { step, edge, .. } in &candidate.offers {
+        for step in &transition.moves {
+            let edge = &self.network[step.process][step.edge];
             state = run(state, &edge.update, &edge.locals, &step.selection, edge.span)?;
         }
-        for Offer { step, edge, .. } in &candidate.offers {
-            state.locations[step.process.index()] = edge.target;
+        for step in &transition.moves {
+            state.locations[step.process.index()] = self.network[step.process][step.edge].target;
         }
         Ok(state)
     }

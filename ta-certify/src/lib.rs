@@ -1,11 +1,12 @@
 //! A plain reference semantics that replays the runs of timed automata.
 //!
-//! This crate is the second opinion on the checker, and shares no code with it. It knows nothing of
-//! zones: it walks the syntax trees of [`ta_model`] on one state at a time, with exact clock values.
+//! This crate is the second opinion on the checker, and shares no code with it. It walks the syntax
+//! trees of [`ta_model`] on one state at a time, with exact clock values or with plain zones.
 //!
 //! - [`replay`] checks that a run is legal and shows what its query needs.
 //! - [`explain_deadlock`] says why no process can move.
 //! - [`Semantics`] takes single delays and transitions.
+//! - [`certificate`] writes and checks the evidence for verdicts, proofs included.
 //!
 //! ```
 //! use ta_model::{Comparison, Edge, Ending, Location, NetworkBuilder, Process, Query, Run};
@@ -29,6 +30,7 @@
 //! ```
 
 mod candidate;
+pub mod certificate;
 mod delay;
 mod explain;
 mod fault;
@@ -43,6 +45,7 @@ mod refusal;
 mod replay;
 mod semantics;
 mod state;
+mod symbolic;
 mod transition;
 
 pub use delay::{TimeLimit, TimeLimitCause};

@@ -70,7 +70,7 @@ impl<'a> Moment<'a> {
         Machine::new(self, Cow::Borrowed(self.state), locals, selection)
     }
 
-    pub(crate) fn processes(&self) -> impl Iterator<Item = ProcessId> + use<> {
+    pub(crate) fn processes(&self) -> impl Iterator<Item = ProcessId> + Clone + use<> {
         (0..self.state.locations.len()).map(ProcessId::new)
     }
 

@@ -48,7 +48,7 @@ impl<'a> Offers<'a> {
     }
 }
 
-fn equal_range<T, K: Ord>(sorted: &[T], key: impl Fn(&T) -> K, wanted: K) -> &[T] {
+pub(crate) fn equal_range<T, K: Ord>(sorted: &[T], key: impl Fn(&T) -> K, wanted: K) -> &[T] {
     let rest = &sorted[sorted.partition_point(|item| key(item) < wanted)..];
     &rest[..rest.partition_point(|item| key(item) == wanted)]
 }
@@ -85,19 +85,24 @@ impl<'a> Moment<'a> {
         let edge = &self.network[step.process][step.edge];
         let mut machine = self.machine(&edge.locals, &step.selection);
         let mut guard = pass(&mut machine, &edge.guard, edge.span)?;
-        let mut element = None;
-        let mut indices = edge.port.iter().flat_map(|offered| &offered.indices);
-        if guard.fault.is_none() || indices.all(|index| index.as_constant().is_some()) {
-            match edge.port.as_ref().map_or(Ok(0), |offered| machine.element(offered)) {
-                Ok(number) => element = Some(number),
-                Err(fault) => _ = guard.fault.get_or_insert(fault.within(edge.span)),
-            }
-        }
+        let element = machine.offered_element(edge, &mut guard.fault);
         Ok(Offer { step, edge, guard, element })
     }
 
     pub(crate) fn interaction_guard(&self, interaction: &'a Interaction) -> Result<Passed, &'a Conjunct> {
         pass(&mut self.machine(&interaction.locals, &[]), &interaction.guard, interaction.span)
+    }
+}
+
+impl Machine<'_> {
+    /// The element of its port that an edge offers, unless a fault of its guard, which is given, or of
+    /// its indices, which is noted, leaves that unknown.
+    pub(crate) fn offered_element(&mut self, edge: &Edge, fault: &mut Option<Box<Fault>>) -> Option<usize> {
+        let Some(offered) = &edge.port else { return Some(0) };
+        if fault.is_some() && offered.indices.iter().any(|index| index.as_constant().is_none()) {
+            return None;
+        }
+        self.element(offered).map_err(|own| _ = fault.get_or_insert(own.within(edge.span))).ok()
     }
 }
 

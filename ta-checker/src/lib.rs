@@ -28,6 +28,7 @@ mod atom;
 mod bytecode;
 mod check;
 mod discrete;
+mod evidence;
 mod halt;
 mod monitor;
 mod options;
@@ -40,5 +41,6 @@ mod walk;
 mod witness;
 
 pub use check::{check, check_all, shares_exploration};
+pub use evidence::{Census, Difference, Piece, Proved, census, prove};
 pub use options::{Options, ProgressCallback, SearchOrder, TraceKind, Tuning};
 pub use outcome::{Answer, Doubt, Interval, Outcome, Stats};

@@ -88,7 +88,7 @@ impl Model {
 }
 
 /// Whether one run can show that the query holds. For the others, one run can show that it fails.
-fn is_existential(query: &Query) -> bool {
+pub(crate) fn is_existential(query: &Query) -> bool {
     matches!(query.property, Property::Reachable(_) | Property::PotentiallyAlways(_) | Property::Recurrent(_))
 }
 

@@ -44,6 +44,7 @@
 
 mod bip;
 mod bounds;
+mod certificate;
 mod check;
 mod error;
 mod input;
@@ -57,6 +58,7 @@ mod trace;
 pub use bip::lint_bip;
 pub use bip_import::{Lint as BipLint, Options as BipOptions};
 pub use bounds::{Bounds, Extent, Interval};
+pub use certificate::{CertificateWriter, CheckedClaim, Evidence, Judgement};
 pub use error::Error;
 pub use load::{Model, WrittenQuery};
 pub use options::{Cancellation, Options, SearchOrder, TraceKind};

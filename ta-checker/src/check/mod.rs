@@ -64,33 +64,33 @@ pub fn shares_exploration(query: &Query, options: &Options) -> bool {
 }
 
 /// A search that can run at any width.
-trait Attempt {
+pub(crate) trait Attempt {
     type Output;
 
     fn run<W: Word>(&mut self, setting: Setting<W>, monitor: &mut Monitor) -> Result<Self::Output, Halt>;
 }
 
 /// What an attempt needs of the abstraction.
-struct Needs {
-    demands: Demands,
+pub(crate) struct Needs {
+    pub(crate) demands: Demands,
     /// Whether it looks for valuations that *cannot* do something. Simulation hides those, unless the ceilings are joint.
-    seeks_inability: bool,
+    pub(crate) seeks_inability: bool,
 }
 
 /// The queries of one check, and what has been learnt about the network across attempts.
-struct Inquiry<'a> {
+pub(crate) struct Inquiry<'a> {
     queries: Vec<&'a Query>,
     options: &'a Options,
     network: &'a Network,
     monitor: Monitor<'a>,
     /// The `meta` and sliceable cells whose values have not been needed between transitions.
-    forgotten: Vec<bool>,
+    pub(crate) forgotten: Vec<bool>,
     /// The bits of the narrowest word that has not overflowed.
     width: u32,
 }
 
 impl<'a> Inquiry<'a> {
-    fn new(network: &'a Network, queries: Vec<&'a Query>, options: &'a Options) -> Self {
+    pub(crate) fn new(network: &'a Network, queries: Vec<&'a Query>, options: &'a Options) -> Self {
         let forgotten = network
             .variables()
             .variables()
@@ -111,7 +111,7 @@ impl<'a> Inquiry<'a> {
     }
 
     /// The demands that every attempt makes.
-    fn demands(&self, joint: bool) -> Demands {
+    pub(crate) fn demands(&self, joint: bool) -> Demands {
         let tuning = self.options.tuning;
         Demands {
             joint: joint || !tuning.lower_upper_bounds,
@@ -121,12 +121,12 @@ impl<'a> Inquiry<'a> {
     }
 
     /// A length of time that is typical of the network.
-    fn time_scale(&self) -> Result<i64, Halt> {
+    pub(crate) fn time_scale(&self) -> Result<i64, Halt> {
         let ranges = Ranges::of(self.network, &self.queries);
         Ok(Ceilings::of(&ranges, &self.queries, &self.demands(false))?.scale)
     }
 
-    fn attempt<A: Attempt>(&mut self, needs: &Needs, attempt: &mut A) -> Result<A::Output, Halt> {
+    pub(crate) fn attempt<A: Attempt>(&mut self, needs: &Needs, attempt: &mut A) -> Result<A::Output, Halt> {
         let ranges = Ranges::of(self.network, &self.queries);
         loop {
             self.options.may_go_on()?;

@@ -55,7 +55,9 @@ struct Root {
 
 /// A search that remembers, from one start to the next, which nodes lead nowhere.
 pub(crate) struct Cycles<'a, W: Word> {
-    unfolding: Unfolding<'a, W>,
+    pub(crate) unfolding: Unfolding<'a, W>,
+    /// If they are wanted, the finished nodes with the ranks that a proof gives them.
+    pub(crate) ranks: Option<Vec<(u32, u64)>>,
     /// What a cycle must enter. Without it, paths that end count too.
     recurring: Option<&'a Test>,
     required: u8,
@@ -85,6 +87,7 @@ impl<'a, W: Word> Cycles<'a, W> {
         let recurring = question.goal.as_ref().filter(|_| question.inside.is_none());
         Self {
             unfolding: Unfolding::new(setting, question.inside.as_ref(), period),
+            ranks: None,
             recurring,
             required: period.map_or(0, |_| TICKS) | recurring.map_or(0, |_| RECURS),
             positions: Vec::new(),
@@ -266,7 +269,11 @@ impl<'a, W: Word> Cycles<'a, W> {
 
     fn backtrack(&mut self) -> Result<(), Halt> {
         let Some(frame) = self.frames.pop() else { return Ok(()) };
-        if self.roots.pop_if(|root| root.live == frame.live).is_some() {
+        if let Some(root) = self.roots.pop_if(|root| root.live == frame.live) {
+            if let Some(ranks) = &mut self.ranks {
+                let rank = 2 * ranks.len() as u64 + u64::from(self.required & !root.marks & TICKS != 0);
+                ranks.extend(self.live[frame.live..].iter().map(|live| (live.node, rank)));
+            }
             self.edges.truncate(self.live[frame.live].edges.start);
             for Live { node, .. } in self.live.drain(frame.live..) {
                 self.positions[node as usize] = 0;

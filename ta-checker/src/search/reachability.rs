@@ -163,6 +163,11 @@ impl<'a, W: Word> Reachability<'a, W> {
         legs
     }
 
+    /// What has been stored so far.
+    pub(crate) fn stores(&self) -> impl Iterator<Item = &crate::store::Passed<W>> {
+        self.shards.iter().map(|shard| &shard.store)
+    }
+
     /// What a question's gauges have read.
     pub(crate) fn values(&mut self, question: usize) -> Vec<Coverage> {
         let mut values = self.worker.values[question].clone();

@@ -213,6 +213,16 @@ impl<W: Word> NodeTable<W> {
         self.states.bytes() + self.zones.bytes() + size_of_val(self.nodes.as_slice())
     }
 
+    /// Opens a node in `explorer`.
+    pub(crate) fn load(&self, node: u32, explorer: &mut Explorer<W>) -> Result<(), Halt> {
+        let Node { state, zone, dimension, .. } = self.nodes[node as usize];
+        explorer.open(self.states.state(state), false)?;
+        explorer.add(|own| {
+            own.load_flat(dimension.into(), self.zones.shelf(dimension.into()).get(zone));
+            Ok(())
+        })
+    }
+
     /// Notes that no path from an explored node is of interest. The finished nodes that it includes no
     /// longer need to be compared with.
     pub(crate) fn finish(&mut self, node: u32) -> Result<(), Halt> {

@@ -120,6 +120,10 @@ impl StateTable {
         self.truncate_and_push(id, kept - 1, last)
     }
 
+    pub(crate) fn ids(&self) -> std::ops::Range<u32> {
+        0..(self.records.len() / self.stride) as u32
+    }
+
     fn allocate(&mut self, capacity: u32) -> Result<u32, Halt> {
         if let Some(start) = self.free[capacity.ilog2() as usize].pop() {
             return Ok(start);

@@ -11,4 +11,4 @@ mod predicate;
 
 pub(crate) use arrival::{Arrival, fill_bounds};
 pub(crate) use delay::{Barrier, Stay, stays};
-pub(crate) use explorer::Explorer;
+pub(crate) use explorer::{Enabled, Explorer};

@@ -55,6 +55,8 @@ pub(crate) enum Command {
     },
     /// Check a model, or a folder of them, against UPPAAL's answers
     Compare(crate::compare::Compare),
+    /// Check the evidence that --certificate has saved
+    Certify(crate::evidence::Certify),
     /// Write a model for UPPAAL or as an .aut file, or draw it with Graphviz
     Export(crate::export::Export),
     /// Compare, reduce, check or derive tests from .aut files and models
@@ -123,6 +125,9 @@ pub(crate) struct Check {
 
     #[command(flatten)]
     pub(crate) trace_file: crate::trace_file::TraceFile,
+
+    #[command(flatten)]
+    pub(crate) evidence: crate::evidence::Wishes,
 
     /// Give up when the stored states take this much, such as 500M or 8G [default: two thirds of what is free]
     #[arg(long, value_name = "SIZE", value_parser = bytes, help_heading = "Limits")]

@@ -37,6 +37,7 @@ impl Job {
                 None => self.lint(model),
             },
             Some(Command::Compare(_)) => unreachable!("a comparison keeps its own time"),
+            Some(Command::Certify(request)) => request.run(self, &options),
             Some(Command::Export(export)) => export.write(self, options),
             Some(Command::Lts(request)) => self.lts(request, options),
             Some(Command::Bes(request)) => self.bes(request),
@@ -97,6 +98,7 @@ impl Job {
                 Err(error) => self.diagnose(error.diagnostics()),
             }
         }
+        let mut dossier = crate::evidence::Dossier::open(check, &model, &texts, &queries)?;
         self.send(Event::Queries(texts));
 
         let events = self.clone();
@@ -107,9 +109,10 @@ impl Job {
         for (outcome, number) in outcomes.zip(1..) {
             let saved = check.trace_file.save(model.network(), &outcome, are_several.then_some(number));
             self.diagnose(saved.err().as_slice());
+            dossier.note(&outcome);
             self.conclude(outcome);
         }
-        Ok(())
+        dossier.close(self, &options)
     }
 
     pub(crate) fn load(&self, path: &Path) -> Result<Model, Error> {

@@ -6,6 +6,7 @@
 mod arguments;
 mod bip;
 mod compare;
+mod evidence;
 mod export;
 mod job;
 mod lts;

@@ -102,7 +102,8 @@ impl Report {
             return Ok(());
         }
         let mut page = Page::default();
-        let margin = if self.is_blank { 0 } else { 2 };
+        // Lines that begin with a gap are no part of the result above them.
+        let margin = if self.is_blank || finding.lines.first().is_some_and(String::is_empty) { 0 } else { 2 };
         finding.lines.iter().for_each(|line| page.tab(margin).plain(line).end_line());
         page.print()
     }

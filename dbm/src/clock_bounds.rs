@@ -19,7 +19,7 @@ pub enum Ceiling {
 impl Ceiling {
     /// The bound `x <= ceiling`.
     #[inline]
-    fn bound<W: Word>(self) -> Result<Bound<W>, Overflow> {
+    pub(crate) fn bound<W: Word>(self) -> Result<Bound<W>, Overflow> {
         match self {
             Self::Unused => Bound::new(-1, false),
             Self::At(constant) => Bound::new(constant.max(-1), false),
@@ -71,6 +71,26 @@ impl<W: Word> ClockBounds<W> {
         self.beyond_upper[self.dimension] = beyond(upper).0;
         self.dimension += 1;
         Ok(())
+    }
+
+    /// Bounds for the zero clock alone, with rows long enough for `dimension` clocks.
+    pub(crate) fn with_room(dimension: usize) -> Self {
+        let mut bounds = Self::new();
+        for words in [&mut bounds.within_lower, &mut bounds.beyond_upper] {
+            words.resize(dimension.next_multiple_of(wide_lanes::<W>()), W::LE_ZERO);
+        }
+        bounds
+    }
+
+    #[inline]
+    pub(crate) fn set(&mut self, clock: usize, within_lower: W, beyond_upper: W) {
+        (self.within_lower[clock], self.beyond_upper[clock]) = (within_lower, beyond_upper);
+    }
+
+    #[inline]
+    pub(crate) fn set_dimension(&mut self, dimension: usize) {
+        assert!((1..=self.within_lower.len()).contains(&dimension), "there is no room for this dimension");
+        self.dimension = dimension;
     }
 
     /// These bounds with both ceilings of each clock raised to the larger.

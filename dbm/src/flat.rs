@@ -15,7 +15,7 @@
 //! assert!(Kernels::best().flat_subset(&small, &large));
 //! ```
 
-use crate::{ClockBounds, Word, Zone};
+use crate::{Bound, ClockBounds, Word, Zone};
 
 /// Flat forms come in whole blocks of this many words.
 pub(crate) const BLOCK: usize = 8;
@@ -24,6 +24,12 @@ pub(crate) const BLOCK: usize = 8;
 #[inline]
 pub const fn len(dimension: usize) -> usize {
     (dimension * dimension).next_multiple_of(BLOCK)
+}
+
+/// The bound that a word of a flat form stands for. Words are in the same order as their bounds.
+#[inline]
+pub fn bound<W: Word>(word: W) -> Bound<W> {
+    Bound(word)
 }
 
 impl<W: Word> Zone<W> {

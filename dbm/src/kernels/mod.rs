@@ -10,7 +10,8 @@ mod vector;
 use std::{fmt, panic::RefUnwindSafe};
 
 use crate::{
-    Bound, ClockBounds, Constraint, MinimalGraph, Origin, Overflow, Relation, Word, flat, matrix::Matrix,
+    Bound, ClockBounds, Constraint, Horizon, MinimalGraph, Origin, Overflow, Relation, Word, flat,
+    matrix::Matrix,
 };
 
 #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
@@ -30,6 +31,8 @@ pub(crate) trait KernelSet<W>: Send + Sync + RefUnwindSafe {
     /// Fills `target`, already shaped, with the entries of the origins' clocks. Ignores their offsets.
     fn gather(&self, target: &mut Matrix<W>, source: &Matrix<W>, origins: &[Origin]);
     fn extrapolate_lu(&self, matrix: &mut Matrix<W>, bounds: &ClockBounds<W>) -> Result<(), Overflow>;
+    /// False if no valuation meets the deadlines.
+    fn settle(&self, matrix: &mut Matrix<W>, horizon: &Horizon<W>, waits: bool) -> Result<bool, Overflow>;
     fn write_flat(&self, matrix: &Matrix<W>, flat: &mut Vec<W>);
     fn write_alu_threshold(&self, matrix: &Matrix<W>, bounds: &ClockBounds<W>, flat: &mut Vec<W>);
     /// Fills `matrix`, already shaped.

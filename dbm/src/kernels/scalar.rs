@@ -2,8 +2,8 @@
 
 use super::KernelSet;
 use crate::{
-    Bound, ClockBounds, Constraint, MinimalGraph, Origin, Overflow, Relation, Word, clock_bounds::beyond,
-    flat, matrix::Matrix,
+    Bound, ClockBounds, Constraint, Horizon, MinimalGraph, Origin, Overflow, Relation, Word,
+    clock_bounds::beyond, flat, matrix::Matrix,
 };
 
 pub(super) struct Scalar;
@@ -64,6 +64,18 @@ impl<W: Word> KernelSet<W> for Scalar {
             self.close(matrix)?;
         }
         Ok(())
+    }
+
+    fn settle(&self, matrix: &mut Matrix<W>, horizon: &Horizon<W>, waits: bool) -> Result<bool, Overflow> {
+        if (1..matrix.dimension).any(|j| matrix.get(0, j).plus(Bound(horizon.deadlines[j])) < Bound::LE_ZERO)
+        {
+            return Ok(false);
+        }
+        if waits {
+            self.up(matrix);
+        }
+        self.tighten_uppers(matrix, &horizon.deadlines)?;
+        self.extrapolate_lu(matrix, &horizon.bounds).and(Ok(true))
     }
 
     fn write_flat(&self, matrix: &Matrix<W>, flat: &mut Vec<W>) {

@@ -31,6 +31,15 @@ impl<W: Word> Zone<W> {
         }
     }
 
+    /// Lets one clock run while all the others stand still.
+    pub fn up_alone(&mut self, running: usize) {
+        assert!(running != 0, "the zero clock cannot change");
+        self.expect_clock(running);
+        let stride = self.matrix.stride;
+        self.matrix.words[running * stride..][..stride].fill(W::INFINITY);
+        self.matrix.set(running, running, Bound::LE_ZERO);
+    }
+
     /// Adds the valuations from which a delay leads into the zone.
     pub fn down(&mut self) {
         let (dimension, stride) = (self.dimension(), self.matrix.stride);

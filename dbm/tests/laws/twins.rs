@@ -1,7 +1,10 @@
 //! All kernels and widths take the same random walk, at dimensions on both sides of each vector boundary.
 
 use proptest::{collection::vec, prelude::*, sample::select};
-use ta_dbm::{Bound, Ceiling, Constraint, Kernels, Origin, Overflow, Packer, Relation, Word, Zone, flat};
+use ta_dbm::{
+    Bound, Ceiling, ClockRule, Constraint, Horizon, Kernels, Origin, Overflow, Packer, Relation, Word, Zone,
+    flat,
+};
 
 use crate::shapes::{Facet, ceiling, clock_bounds, entries};
 
@@ -13,6 +16,8 @@ enum Step {
     Reset(usize, i64),
     Gather(usize, Vec<usize>),
     Extrapolate(Vec<(Ceiling, Ceiling)>),
+    /// With a deadline for each clock, if that is not negative.
+    Settle(Vec<((Ceiling, Ceiling), i64)>, bool),
     IntersectEarlier,
 }
 
@@ -29,6 +34,7 @@ fn step() -> impl Strategy<Value = Step> {
         4 => (0..999_usize, 0..3_i64).prop_map(|(clock, value)| Step::Reset(clock, value)),
         1 => (dimension(), vec(0..999_usize, 37)).prop_map(|(size, clocks)| Step::Gather(size, clocks)),
         2 => vec((ceiling(20), ceiling(20)), 1..23).prop_map(Step::Extrapolate),
+        2 => (vec(((ceiling(20), ceiling(20)), -30..20_i64), 1..23), any::<bool>()).prop_map(|(rules, waits)| Step::Settle(rules, waits)),
         1 => Just(Step::IntersectEarlier),
     ]
 }
@@ -72,6 +78,7 @@ impl<W: Word> Walk<W> {
                 self.assign(clocks.iter().cycle().take(size - 1).map(|k| Origin::clock(k % n)))?
             }
             Step::Extrapolate(ceilings) => self.extrapolate(ceilings)?,
+            Step::Settle(rules, waits) => met = self.settle(rules, *waits)?,
             Step::IntersectEarlier => {
                 met = self.earlier.dimension() == n && self.zone.intersect(&self.earlier)?
             }
@@ -110,6 +117,31 @@ impl<W: Word> Walk<W> {
         self.zone.write_alu_threshold(&bounds, &mut self.buffer);
         self.written.push(self.buffer.clone());
         self.zone.extrapolate_lu(&bounds)
+    }
+
+    /// Also checks that it does what its three parts do.
+    fn settle(&mut self, rules: &[((Ceiling, Ceiling), i64)], waits: bool) -> Result<bool, Overflow> {
+        let (n, mut in_parts) = (self.zone.dimension(), self.zone.clone());
+        let (mut horizon, mut deadlines) = (Horizon::with_room(n + 20), Vec::new());
+        // The rules past the dimension are stale, and must not matter.
+        for (clock, &((lower, upper), deadline)) in (1..n + 20).zip(rules.iter().cycle()) {
+            let deadline = if deadline < 0 {
+                Bound::INFINITY
+            } else {
+                Bound::new(deadline * self.scale, deadline % 3 == 1)?
+            };
+            horizon.set(clock, ClockRule::new(deadline, lower, upper)?);
+            deadlines.extend((clock < n).then(|| Constraint::new(clock, 0, deadline)));
+        }
+        horizon.set_dimension(n);
+        if waits {
+            in_parts.up();
+        }
+        let met = in_parts.constrain_all(&deadlines)?;
+        in_parts.extrapolate_lu(horizon.bounds())?;
+        assert_eq!(self.zone.settle(&horizon, waits)?, met);
+        assert!(!met || self.zone == in_parts);
+        Ok(met)
     }
 
     fn pass_through_flat_form(&mut self) {

@@ -67,6 +67,12 @@ proptest! {
     }
 
     #[test]
+    fn one_clock_runs_as_if_the_others_were_stopped(a in shape(), running in 1..DIMENSION) {
+        let stopped: Vec<_> = (1..DIMENSION).filter(|clock| *clock != running).collect();
+        prop_assert_eq!(changed(&a, |zone| zone.up_alone(running)), changed(&a, |zone| zone.up_except(&stopped)));
+    }
+
+    #[test]
     fn a_delay_with_stopwatches_gives_the_smallest_enclosing_zone(a in shape(), stopped in vec(1..DIMENSION, 0..3)) {
         let zone = changed(&a, |zone| zone.up_except(&stopped));
         let rate = |clock| i64::from(clock != 0 && !stopped.contains(&clock));

@@ -13,7 +13,9 @@ use super::{
     VectorWord,
     lanes::{Extremes, Lanes, in_blocks},
 };
-use crate::{Bound, ClockBounds, Constraint, Overflow, clock_bounds, edge_set::ones, matrix::Matrix};
+use crate::{
+    Bound, ClockBounds, Constraint, Horizon, Overflow, clock_bounds, edge_set::ones, matrix::Matrix,
+};
 
 impl<S: Simd, W: VectorWord, V: SimdInt<S, Element = W>, const SINGLE: bool> Lanes<S, V, SINGLE> {
     #[inline(always)]
@@ -33,6 +35,31 @@ impl<S: Simd, W: VectorWord, V: SimdInt<S, Element = W>, const SINGLE: bool> Lan
             self.store(lowers, column, widened);
         }
         if cut.is_empty() { Ok(()) } else { self.close_rows(matrix, cut) }
+    }
+
+    #[inline(always)]
+    pub(super) fn settle(
+        self,
+        matrix: &mut Matrix<W>,
+        horizon: &Horizon<W>,
+        waits: bool,
+    ) -> Result<bool, Overflow> {
+        // How much time each clock has left at most. The padding of row 0 hides stale deadlines.
+        let mut slack = self.infinity();
+        for column in self.columns(self.stride(matrix)) {
+            slack =
+                slack.min(self.plus(self.load(&matrix.words, column), self.load(&horizon.deadlines, column)));
+        }
+        if slack.simd_lt(self.splat(W::LE_ZERO)).any_true() {
+            return Ok(false);
+        }
+        if waits {
+            self.up(matrix);
+        }
+        if slack.simd_lt(self.infinity()).any_true() {
+            self.tighten_uppers(matrix, &horizon.deadlines)?;
+        }
+        self.extrapolate_lu(matrix, &horizon.bounds).and(Ok(true))
     }
 
     /// Which clocks from `column` on are beyond U, and their new entries in row 0.

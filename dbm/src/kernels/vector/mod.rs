@@ -17,7 +17,7 @@ use fearless_simd::{Level, Simd, SimdInt, SimdIntElement, i16x8, i16x16, i32x4, 
 
 use super::{KernelSet, Kernels, scalar::Scalar, scalar_only};
 use crate::{
-    Bound, ClockBounds, Constraint, MinimalGraph, Origin, Overflow, Relation, Word,
+    Bound, ClockBounds, Constraint, Horizon, MinimalGraph, Origin, Overflow, Relation, Word,
     matrix::{Matrix, wide_lanes},
 };
 use lanes::Lanes;
@@ -98,6 +98,10 @@ impl<S: Simd + RefUnwindSafe, W: VectorWord> KernelSet<W> for Vector<S> {
 
     fn extrapolate_lu(&self, matrix: &mut Matrix<W>, bounds: &ClockBounds<W>) -> Result<(), Overflow> {
         for_rows!(self.0, matrix.stride, |lanes| lanes.extrapolate_lu(matrix, bounds))
+    }
+
+    fn settle(&self, matrix: &mut Matrix<W>, horizon: &Horizon<W>, waits: bool) -> Result<bool, Overflow> {
+        for_rows!(self.0, matrix.stride, |lanes| lanes.settle(matrix, horizon, waits))
     }
 
     fn write_flat(&self, matrix: &Matrix<W>, flat: &mut Vec<W>) {

@@ -1,6 +1,6 @@
 //! Clock constraints that do not yet depend on the width of a zone.
 
-use ta_dbm::{Bound, Constraint, Overflow, Word};
+use ta_dbm::{Bound, Constraint, Overflow, Word, Zone};
 
 /// `x_left - x_right ≺ constant`, where clock 0 is always 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +36,17 @@ impl Atom {
 
     pub(crate) fn strictly(self) -> Self {
         Self { encoded: self.encoded & !1, ..self }
+    }
+
+    /// Whether every valuation of `zone` is at this limit or beyond it.
+    pub(crate) fn is_due<W: Word>(self, zone: &Zone<W>) -> bool {
+        self.strictly().at_width().is_ok_and(|before| !zone.admits(before))
+    }
+
+    /// One word that tells it from others, if its clocks are below 2^15 and its constant fits 32 bits.
+    #[inline]
+    pub(crate) fn as_word(self) -> u64 {
+        (self.encoded as u64) << 30 | u64::from(self.left) << 15 | u64::from(self.right)
     }
 
     /// The same constraint with its clocks renumbered.

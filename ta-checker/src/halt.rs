@@ -4,13 +4,17 @@ use ta_dbm::Overflow;
 
 use crate::Doubt;
 
-/// Ends the current attempt. The first two only ask for another one.
+/// Ends the current attempt. The first four only ask for another one.
 #[derive(Clone, Debug)]
 pub(crate) enum Halt {
     /// A bound outgrew the word that holds it.
     Overflow,
     /// This state cell was left out of the state as `meta`, but its value is needed.
     MetaRead(usize),
+    /// A path of the reduced search could not be followed in the model.
+    Astray,
+    /// There are many zones for each discrete state, so that local time may pay.
+    Crowded,
     Doubt(Doubt),
     Unsupported(&'static str),
 }

@@ -18,11 +18,13 @@
 //! # Ok::<(), ta_model::InvalidNetwork>(())
 //! ```
 //!
-//! The modules form a pipeline. `analysis` learns ranges and clock ceilings; `bytecode` and `program`
+//! The modules form a pipeline. `analysis` learns ranges and clock ceilings, and `reduce` what can be left
+//! out; `bytecode` and `program`
 //! compile the network; `discrete` and `symbolic` compute the two halves of a step; `store` and
 //! `search` walk the zone graph; `witness` turns a path into a run; `walk` takes random runs
 //! without zones; and `check` drives them all.
 
+mod abstraction;
 mod analysis;
 mod atom;
 mod bytecode;
@@ -34,13 +36,16 @@ mod monitor;
 mod options;
 mod outcome;
 mod program;
+mod reduce;
 mod search;
 mod store;
 mod symbolic;
 mod walk;
 mod witness;
 
+pub use abstraction::Abstraction;
 pub use check::{check, check_all, shares_exploration};
 pub use evidence::{Census, Difference, Piece, Proved, census, prove};
 pub use options::{Options, ProgressCallback, SearchOrder, TraceKind, Tuning};
 pub use outcome::{Answer, Doubt, Interval, Outcome, Stats};
+pub use reduce::{Reduction, Remark};

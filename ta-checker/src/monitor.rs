@@ -3,8 +3,12 @@
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
+use ta_model::Run;
+
 use crate::halt::Halt;
-use crate::{Doubt, Options, Stats};
+use crate::reduce::{Remarks, SHORTCUTS};
+use crate::search::Passes;
+use crate::{Answer, Doubt, Options, Outcome, Stats};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
@@ -21,6 +25,8 @@ pub(crate) struct Monitor<'a> {
     last_progress: Instant,
     explored_earlier: u64,
     current: [Stats; 2],
+    pub(crate) remarks: Remarks,
+    pub(crate) passes: Passes,
 }
 
 impl Options {
@@ -39,13 +45,14 @@ impl Options {
 impl<'a> Monitor<'a> {
     pub(crate) fn new(options: &'a Options) -> Self {
         let start = Instant::now();
-        Self { options, start, last_progress: start, explored_earlier: 0, current: Default::default() }
+        let (current, remarks, passes) = Default::default();
+        Self { options, start, last_progress: start, explored_earlier: 0, current, remarks, passes }
     }
 
     /// Notes that the searches so far have been dropped. The states that they explored still count.
     pub(crate) fn restart(&mut self) {
         self.explored_earlier = self.stats().explored;
-        self.current = Default::default();
+        (self.current, self.passes) = Default::default();
     }
 
     /// Takes a search's figures without judging them.
@@ -69,6 +76,15 @@ impl<'a> Monitor<'a> {
             return Err(Halt::Doubt(Doubt::MemoryLimit));
         }
         self.options.may_go_on()
+    }
+
+    /// An answer with the figures and remarks so far.
+    pub(crate) fn outcome(&self, answer: Answer, run: Option<Run>) -> Outcome {
+        let mut remarks = self.remarks.clone();
+        for (reduction, count) in SHORTCUTS.into_iter().zip(self.passes).filter(|(_, count)| *count > 0) {
+            remarks.did(reduction, format!("states passed without being stored: {count}"));
+        }
+        Outcome { answer, run, stats: self.stats(), reductions: remarks.to_vec() }
     }
 
     pub(crate) fn stats(&self) -> Stats {

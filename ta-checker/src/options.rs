@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
-use crate::Stats;
+use crate::{Abstraction, Reduction, Stats};
 
 /// Which run to give, where several would do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -55,6 +55,10 @@ pub struct Options {
     pub threads: usize,
     /// Whether the model may be reduced in ways that keep the answer.
     pub reductions: bool,
+    /// The reductions that are not to be used even so.
+    pub without: Vec<Reduction>,
+    /// What to compare states by, if not by all their variables.
+    pub abstraction: Option<Abstraction>,
     /// Whether only paths on which time diverges count for liveness.
     pub non_zeno: bool,
     /// When to give up.
@@ -79,6 +83,8 @@ impl Default for Options {
             seed: 0,
             threads: 1,
             reductions: true,
+            without: Vec::new(),
+            abstraction: None,
             non_zeno: false,
             deadline: None,
             memory_limit: None,
@@ -90,12 +96,20 @@ impl Default for Options {
     }
 }
 
+impl Options {
+    pub(crate) fn allows(&self, reduction: Reduction) -> bool {
+        self.reductions && !self.without.contains(&reduction)
+    }
+}
+
 impl fmt::Debug for Options {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Options")
             .field("trace", &self.trace)
             .field("order", &self.order)
             .field("threads", &self.threads)
+            .field("reductions", &self.reductions)
+            .field("without", &self.without)
             .field("tuning", &self.tuning)
             .finish_non_exhaustive()
     }
@@ -116,6 +130,12 @@ pub struct Tuning {
     pub simulation: bool,
     /// Leave clocks out of a zone while their values cannot matter.
     pub active_clocks: bool,
+    /// Read the rules of plain states from tables made for the width of the zones.
+    pub timetables: bool,
+    /// Remember what steps do to zones. It needs the timetables.
+    pub remembered_steps: bool,
+    /// Turn to local time only once a search has met many zones for each discrete state.
+    pub sparing_local_time: bool,
     /// Use more than one thread only where there is enough work to pay for it.
     pub sparing_threads: bool,
 }
@@ -128,6 +148,9 @@ impl Default for Tuning {
             lower_upper_bounds: true,
             simulation: true,
             active_clocks: true,
+            timetables: true,
+            remembered_steps: true,
+            sparing_local_time: true,
             sparing_threads: true,
         }
     }

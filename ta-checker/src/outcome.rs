@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use ta_model::Run;
 
+use crate::Remark;
+
 /// The answer to one query, its evidence and what it cost.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -16,6 +18,8 @@ pub struct Outcome {
     pub run: Option<Run>,
     /// The size of the search.
     pub stats: Stats,
+    /// What each reduction that was allowed did, or what prevented it.
+    pub reductions: Vec<Remark>,
 }
 
 /// The answer to a query.
@@ -67,6 +71,8 @@ pub enum Doubt {
     NotFound,
     /// Numbers outgrew the widest representation.
     Overflow,
+    /// The user's [`Abstraction`](crate::Abstraction) took different states for one, and no state met settles the query.
+    Abstraction,
 }
 
 impl fmt::Display for Doubt {
@@ -83,6 +89,9 @@ impl fmt::Display for Doubt {
             }
             Self::EndlessValues(_) => "a clock has no upper bound, and its large values may leave gaps",
             Self::NotFound => "the random walks met no state that settles the query, which proves nothing",
+            Self::Abstraction => {
+                "no state that was met settles the query, but the abstraction left some states out"
+            }
             Self::Overflow => "clock values or state counts outgrew the widest representation",
         })
     }

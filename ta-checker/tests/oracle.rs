@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use ta_certify::oracle::{Case, Decision, decide_all, random_case};
-use ta_checker::{Answer, Doubt, Options, Outcome, SearchOrder, TraceKind, check, check_all};
+use ta_checker::{Answer, Doubt, Options, Outcome, Reduction, SearchOrder, TraceKind, check, check_all};
 use ta_model::{Objective, Property, Query};
 
 fn seeds() -> Range<u64> {
@@ -26,12 +26,16 @@ fn random_options(random: &mut fastrand::Rng) -> Options {
         &mut tuning.lower_upper_bounds,
         &mut tuning.simulation,
         &mut tuning.active_clocks,
+        &mut tuning.timetables,
+        &mut tuning.remembered_steps,
+        &mut tuning.sparing_local_time,
         &mut tuning.sparing_threads,
         &mut options.reductions,
         &mut options.compact_zones,
     ] {
         *switch = random.bool();
     }
+    options.without = Reduction::ALL.iter().copied().filter(|_| random.u8(..4) == 0).collect();
     use SearchOrder::*;
     options.order = random.choice([Auto, BreadthFirst, DepthFirst, RandomDepthFirst]).unwrap();
     options.trace = random.choice([TraceKind::Some, TraceKind::Shortest, TraceKind::Fastest]).unwrap();

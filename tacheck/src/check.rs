@@ -65,7 +65,7 @@ impl Model {
             other => our_bug(&format!("the answer {other:?} is not understood")),
         };
         outcome.trace.iter_mut().for_each(|trace| trace.time_unit.clone_from(&self.time_unit));
-        Outcome { stats: Stats::of(&found.stats), ..outcome }
+        Outcome { stats: Stats::of(&found.stats), reductions: found.reductions, ..outcome }
     }
 
     /// In TChecker's semantics nothing is then reachable. Elsewhere it is a mistake in the model.

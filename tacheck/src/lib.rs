@@ -52,6 +52,7 @@ mod labels;
 mod load;
 mod options;
 mod outcome;
+mod reductions;
 mod space;
 mod trace;
 
@@ -65,6 +66,7 @@ pub use options::{Cancellation, Options, SearchOrder, TraceKind};
 pub use outcome::{Outcome, Stats, Verdict};
 pub use space::{Halt, StateSpace};
 pub use ta_bes as bes;
+pub use ta_checker::{Abstraction, Reduction, Remark};
 pub use ta_lts as lts;
 pub use ta_model as model;
 pub use trace::{Binding, End, Move, State, Step, StuckProcess, Trace, Value};

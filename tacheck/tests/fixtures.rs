@@ -1,6 +1,8 @@
 //! Every row of `fixtures/expected.tsv` gets its answer.
 
 mod common;
+#[path = "fixtures/reductions.rs"]
+mod reductions;
 
 fn answer(model: &str, option: &str, question: &str) -> String {
     let (code, report) = common::report(&[&format!("fixtures/{model}"), option, question]);

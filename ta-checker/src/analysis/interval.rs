@@ -26,6 +26,59 @@ impl Interval {
         Self { min: self.min.clamp(limits.min, limits.max), max: self.max.clamp(limits.min, limits.max) }
     }
 
+    pub(crate) fn includes(self, other: Self) -> bool {
+        self.min <= other.min && other.max <= self.max
+    }
+
+    pub(crate) fn meet(self, other: Self) -> Option<Self> {
+        Some(Self { min: self.min.max(other.min), max: self.max.min(other.max) })
+            .filter(|met| met.min <= met.max)
+    }
+
+    /// Its only value.
+    pub(crate) fn value(self) -> Option<i32> {
+        (self.min == self.max).then_some(self.min as i32)
+    }
+
+    /// What is left of both operands where a comparison holds, if it can.
+    pub(crate) fn narrowed(self, comparison: BinaryOp, other: Self) -> Option<[Self; 2]> {
+        let below = |low: Self, high: Self, gap: i64| {
+            Some([
+                low.meet(Self { max: high.max - gap, ..low })?,
+                high.meet(Self { min: low.min + gap, ..high })?,
+            ])
+        };
+        let without = |own: Self, other: Self| {
+            let is_excluded = |end: i64| i64::from(other.min == end && other.max == end);
+            own.meet(Self { min: own.min + is_excluded(own.min), max: own.max - is_excluded(own.max) })
+        };
+        match comparison {
+            BinaryOp::Less | BinaryOp::AtMost => below(self, other, (comparison == BinaryOp::Less).into()),
+            BinaryOp::Greater | BinaryOp::AtLeast => {
+                below(other, self, (comparison == BinaryOp::Greater).into()).map(|[b, a]| [a, b])
+            }
+            BinaryOp::Equal => self.meet(other).map(|both| [both; 2]),
+            _ => Some([without(self, other)?, without(other, self)?]),
+        }
+    }
+
+    /// Whether an operator can fault on some values of these.
+    pub(crate) fn may_fault(self, operator: BinaryOp, other: Self) -> bool {
+        use BinaryOp::*;
+        let has = |range: Self, value| range.includes(Self::point(value));
+        match operator {
+            Add => !Self::ANY.includes(self.corners(other, |a, b| a + b)),
+            Subtract => !Self::ANY.includes(self.corners(other, |a, b| a - b)),
+            Multiply => !Self::ANY.includes(self.corners(other, |a, b| a * b)),
+            Divide | Remainder => has(other, 0) || has(self, i32::MIN) && has(other, -1),
+            ShiftLeft | ShiftRight => other.min < 0 || other.max > 31,
+            BitAnd | BitOr | BitXor | Min | Max | Less | AtMost | Equal | NotEqual | AtLeast | Greater => {
+                false
+            }
+            _ => self.value().zip(other.value()).is_none_or(|(a, b)| operator.apply(a, b).is_none()),
+        }
+    }
+
     pub(crate) fn magnitude(self) -> i64 {
         self.min.abs().max(self.max.abs())
     }
@@ -104,6 +157,18 @@ mod tests {
         };
         for _ in 0..20_000 {
             let ((left, a), (right, b)) = (sample(), sample());
+            assert!(
+                operators
+                    .iter()
+                    .all(|operator| operator.apply(a, b).is_some() || left.may_fault(*operator, right))
+            );
+            for comparison in [Less, AtMost, Equal, NotEqual, AtLeast, Greater]
+                .into_iter()
+                .filter(|each| each.apply(a, b) == Some(1))
+            {
+                let [own, other] = left.narrowed(comparison, right).unwrap();
+                assert!(own.includes(Interval::point(a)) && other.includes(Interval::point(b)));
+            }
             let binary = operators.map(|operator| (operator.apply(a, b), left.binary(operator, right)));
             let unary =
                 [UnaryOp::Negate, UnaryOp::Abs].map(|operator| (operator.apply(a), left.unary(operator)));

@@ -2,15 +2,34 @@
 
 mod ceilings;
 mod clock_writes;
+mod columns;
 mod diagonals;
 mod interval;
 mod ranges;
 
 pub(crate) use ceilings::{Ceilings, ClockUse, Demands, EXACT, UNUSED};
+pub(crate) use columns::{Column, Columns, Need};
 pub(crate) use diagonals::Diagonal;
 pub(crate) use interval::Interval;
-pub(crate) use ranges::Ranges;
-use ta_model::{Expr, Layout, Measure, Network, Predicate, Property, Query};
+pub(crate) use ranges::{Frame, Ranges};
+use ta_model::{Conjunct, Expr, Guard, Layout, Measure, Network, Predicate, Property, Query};
+
+/// Whether some clock can stand still, so that zones hold more than what is reachable.
+pub(crate) fn has_stopwatches(network: &Network) -> bool {
+    let mut found = false;
+    for location in network.processes().iter().flat_map(|process| &process.locations) {
+        location.invariant.walk(&mut |part| {
+            found |= matches!(part, Conjunct::Rate(_, rate) if rate.as_constant() != Some(1))
+        });
+    }
+    found
+}
+
+pub(crate) fn names_clock(guard: &Guard) -> bool {
+    let mut found = false;
+    guard.walk(&mut |conjunct| found |= matches!(conjunct, Conjunct::Clock(_) | Conjunct::Rate(..)));
+    found
+}
 
 /// Calls `visit` on every expression node outside functions, with the locals that it may use.
 fn walk_outside_functions<'a>(
@@ -42,7 +61,7 @@ fn walk_outside_functions<'a>(
     }
 }
 
-fn walk_query<'a>(query: &'a Query, visit: &mut dyn FnMut(&'a Expr)) {
+pub(crate) fn walk_query<'a>(query: &'a Query, visit: &mut dyn FnMut(&'a Expr)) {
     for predicate in query.property.predicates() {
         predicate.walk(&mut |part| match part {
             Predicate::Data(condition) => condition.walk(visit),

@@ -75,6 +75,15 @@ impl<'a> Vm<'a> {
         self.journal.push((cell, old));
     }
 
+    /// Gives a state cell its initial value again.
+    #[inline]
+    pub(crate) fn blank(&mut self, cell: Cell) {
+        let initial = self.code.cells[cell as usize];
+        if self.cells[cell as usize] != initial {
+            self.write(cell, initial);
+        }
+    }
+
     #[inline]
     pub(crate) fn undo(&mut self) {
         while let Some((cell, old)) = self.journal.pop() {

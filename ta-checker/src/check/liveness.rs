@@ -12,13 +12,15 @@ use crate::halt::Halt;
 use crate::monitor::Monitor;
 use crate::search::{Cycles, Reachability, Setting, Sighting, Watch};
 use crate::witness::{Finish, Plan, realise};
-use crate::{Answer, Outcome, TraceKind};
+use crate::{Answer, Outcome, Reduction, TraceKind};
 
 enum Finding {
     NoInitialState,
     NoPath,
     /// A path that ends in this way, and its run if it has one.
     Path(Finish, Option<Run>),
+    /// A path that ends in this way, between states that stand for several of the model's.
+    ReducedPath(Finish),
 }
 
 struct Search {
@@ -33,6 +35,7 @@ pub(super) fn decide(inquiry: &mut Inquiry) -> Result<Outcome, Halt> {
     // Any period tells whether time diverges, and a long one splits the fewest zones.
     let period = inquiry.options.non_zeno.then(|| inquiry.time_scale()).transpose()?;
     let mut joint = inquiry.mentions_deadlock();
+    inquiry.allow_reductions();
     loop {
         let demands = Demands { observer: period.map(|period| (period, UNUSED)), ..inquiry.demands(joint) };
         let needs = Needs { demands, seeks_inability: !recurrent && period.is_none() };
@@ -41,8 +44,15 @@ pub(super) fn decide(inquiry: &mut Inquiry) -> Result<Outcome, Halt> {
             Finding::NoPath => (Answer::that(!seeks_witness), None),
             Finding::Path(Finish::Fault, Some(run)) => (Answer::Fault, Some(run)),
             Finding::Path(_, Some(run)) => (Answer::that(seeks_witness), Some(run)),
-            Finding::Path(Finish::Stuck, None) if !needs.demands.joint => {
+            Finding::Path(Finish::Stuck, None) | Finding::ReducedPath(Finish::Stuck)
+                if !needs.demands.joint =>
+            {
                 joint = true;
+                continue;
+            }
+            Finding::ReducedPath(_) => {
+                inquiry
+                    .rule_out(Reduction::ALL, "the trace needs a loop that restores every value and process");
                 continue;
             }
             Finding::Path(_, None) => return Err(unrealisable(inquiry.network)),
@@ -62,7 +72,11 @@ impl Attempt for Search {
         } else {
             (cycles.search(None, monitor)?, cycles.has_initial_state)
         };
+        let reduced = setting.system.program.reduced;
         Ok(match plan {
+            Some(plan) if reduced.thinning.merges_states() || !reduced.groups.is_empty() => {
+                Finding::ReducedPath(plan.finish)
+            }
             Some(plan) => {
                 Finding::Path(plan.finish, realise(setting.system, question, &plan, setting.options)?)
             }
@@ -86,7 +100,7 @@ fn unanswered_request<W: Word>(
             Sighting::Fault(_) => Some(Plan { legs: Vec::new(), finish: Finish::Fault }),
         };
         if let Some(plan) = plan {
-            return Ok((Some(plan.after(search.legs(event.link))), true));
+            return Ok((Some(plan.after(search.legs(event.link)?)), true));
         }
     }
     Ok((None, search.has_initial_state))

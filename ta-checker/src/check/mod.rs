@@ -7,15 +7,18 @@ mod values;
 mod walks;
 
 use ta_dbm::{Kernels, Word};
-use ta_model::{Conjunct, Network, Predicate, Property, Query, Run};
+use ta_model::{Network, Predicate, Property, Query, Run};
 
-use crate::analysis::{Ceilings, Demands, Ranges};
+use crate::analysis::{Ceilings, Demands, Ranges, has_stopwatches};
 use crate::discrete::System;
 use crate::halt::Halt;
 use crate::monitor::Monitor;
 use crate::program::Program;
+use crate::reduce::{Reduced, Reductions, SHORTCUTS};
 use crate::search::Setting;
-use crate::{Answer, Doubt, Options, Outcome, SearchOrder, TraceKind};
+use crate::{Answer, Doubt, Options, Outcome, Reduction, SearchOrder, TraceKind};
+
+const NO_RUN: &str = "this model: a path that the search found has no run, which is a bug in the checker";
 
 /// Answers one query.
 pub fn check(network: &Network, query: &Query, options: &Options) -> Outcome {
@@ -87,6 +90,8 @@ pub(crate) struct Inquiry<'a> {
     pub(crate) forgotten: Vec<bool>,
     /// The bits of the narrowest word that has not overflowed.
     width: u32,
+    /// The reductions that the next attempt may use.
+    allowed: Reductions,
 }
 
 impl<'a> Inquiry<'a> {
@@ -95,15 +100,37 @@ impl<'a> Inquiry<'a> {
             .variables()
             .variables()
             .flat_map(|(cells, variable)| {
-                cells.map(|_| variable.meta || variable.sliceable && options.reductions)
+                cells.map(|_| variable.meta || variable.sliceable && options.allows(Reduction::Slicing))
             })
             .collect();
         let width = if options.tuning.narrow_bounds { i16::BITS } else { i64::BITS };
-        Self { queries, options, network, monitor: Monitor::new(options), forgotten, width }
+        Self {
+            queries,
+            options,
+            network,
+            monitor: Monitor::new(options),
+            forgotten,
+            width,
+            allowed: Reductions::default(),
+        }
     }
 
     fn outcome(&self, answer: Answer, run: Option<Run>) -> Outcome {
-        Outcome { answer, run, stats: self.monitor.stats() }
+        self.monitor.outcome(answer, run)
+    }
+
+    /// Lets the next attempts use the reductions that the options allow.
+    fn allow_reductions(&mut self) {
+        self.allowed =
+            Reduction::ALL.iter().copied().filter(|reduction| self.options.allows(*reduction)).collect();
+    }
+
+    /// Keeps the next attempts from using these reductions.
+    fn rule_out(&mut self, reductions: &[Reduction], why: &str) {
+        for reduction in self.allowed.iter().filter(|reduction| reductions.contains(reduction)) {
+            self.monitor.remarks.did_not(reduction, why);
+        }
+        self.allowed = self.allowed.iter().filter(|reduction| !reductions.contains(reduction)).collect();
     }
 
     fn mentions_deadlock(&self) -> bool {
@@ -131,7 +158,9 @@ impl<'a> Inquiry<'a> {
         loop {
             self.options.may_go_on()?;
             self.monitor.restart();
-            let program = Program::compile(&ranges, &self.queries, &self.forgotten)?;
+            let reduced =
+                Reduced::of(&ranges, &self.queries, self.allowed, &self.forgotten, &mut self.monitor.remarks);
+            let program = Program::compile(&ranges, &self.queries, &self.forgotten, &reduced)?;
             let system = System::new(&program, Ceilings::of(&ranges, &self.queries, &needs.demands)?);
             let may_simulate =
                 self.options.tuning.simulation && (needs.demands.joint || !needs.seeks_inability);
@@ -147,6 +176,10 @@ impl<'a> Inquiry<'a> {
             match found {
                 Err(Halt::Overflow) if self.width < i64::BITS => self.width *= 2,
                 Err(Halt::MetaRead(cell)) => self.remember(cell - self.network.processes().len()),
+                Err(Halt::Astray) if reduced.alters_paths() => {
+                    let altering = [&SHORTCUTS[..], &[Reduction::Symmetry]].concat();
+                    self.rule_out(&altering, "a path could not be followed back to the model");
+                }
                 found => return found,
             }
         }
@@ -168,26 +201,9 @@ fn setting<'a, W: Word>(system: &'a System<'a>, options: &'a Options, may_simula
     Setting { system, options, kernels, may_simulate }
 }
 
-/// Whether some clock can stand still, so that zones hold more than what is reachable.
-fn has_stopwatches(network: &Network) -> bool {
-    let mut found = false;
-    for location in network.processes().iter().flat_map(|process| &process.locations) {
-        location.invariant.walk(&mut |part| {
-            found |= matches!(part, Conjunct::Rate(_, rate) if rate.as_constant() != Some(1))
-        });
-    }
-    found
-}
-
 /// What it means that a path of the finest abstraction has no run.
 fn unrealisable(network: &Network) -> Halt {
-    if has_stopwatches(network) {
-        Halt::Doubt(Doubt::Approximation)
-    } else {
-        Halt::Unsupported(
-            "this model: a path that the search found has no run, which is a bug in the checker",
-        )
-    }
+    if has_stopwatches(network) { Halt::Doubt(Doubt::Approximation) } else { Halt::Unsupported(NO_RUN) }
 }
 
 impl From<Halt> for Answer {
@@ -195,6 +211,7 @@ impl From<Halt> for Answer {
         match halt {
             Halt::Doubt(doubt) => Self::Inconclusive(doubt),
             Halt::Unsupported(what) => Self::Unsupported(what.to_owned()),
+            Halt::Astray | Halt::Crowded => Self::Unsupported(NO_RUN.to_owned()),
             Halt::Overflow | Halt::MetaRead(_) => Self::Inconclusive(Doubt::Overflow),
         }
     }

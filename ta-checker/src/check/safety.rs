@@ -8,14 +8,15 @@
 use ta_dbm::Word;
 use ta_model::Property;
 
-use super::{Attempt, Inquiry, Needs, has_stopwatches, unrealisable};
-use crate::analysis::{Demands, EXACT, UNUSED};
+use super::{Attempt, Inquiry, Needs, unrealisable};
+use crate::analysis::{Demands, EXACT, UNUSED, has_stopwatches};
 use crate::halt::Halt;
 use crate::monitor::Monitor;
 use crate::program::{Question, Test};
-use crate::search::{Reachability, Setting, Sighting, Watch};
+use crate::reduce::{SHORTCUTS, TimeGroups};
+use crate::search::{LocalTime, Reachability, Setting, Sighting, Visit, Watch};
 use crate::witness::{Finish, Plan, realise};
-use crate::{Answer, Outcome, TraceKind};
+use crate::{Answer, Doubt, Outcome, Reduction, TraceKind};
 
 /// With stopwatches, how many paths are tried for one query before it is given up.
 const MOST_REPLAYS: u32 = 200;
@@ -30,11 +31,20 @@ struct Progress {
     deferred: bool,
 }
 
+/// When a search turns to local time.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Turn {
+    Later,
+    Now,
+    Never,
+}
+
 struct Search {
     /// For each query, whether finding its goal satisfies it.
     seeks_witness: Vec<bool>,
     progress: Vec<Progress>,
     joint: bool,
+    local_time: Turn,
 }
 
 /// Answers all of the inquiry's queries, which are safety queries.
@@ -49,7 +59,26 @@ pub(super) fn decide(inquiry: &mut Inquiry) -> Vec<Outcome> {
         progress: inquiry.queries.iter().map(|_| Progress::default()).collect(),
         // An invented deadlock could hide how early the real ones on its path are.
         joint: fastest && deadlock,
+        local_time: if inquiry.options.tuning.sparing_local_time { Turn::Later } else { Turn::Now },
     };
+    inquiry.allow_reductions();
+    if inquiry.options.trace != TraceKind::Some {
+        inquiry.rule_out(&[&SHORTCUTS[..], &[Reduction::LocalTime]].concat(), "the best trace is asked for");
+    }
+    if let Some(abstraction) = &inquiry.options.abstraction {
+        let fits = abstraction.keys.validate(inquiry.network).is_ok()
+            && abstraction.cells.iter().all(|cell| *cell < inquiry.network.variables().len());
+        if !fits {
+            return vec![
+                inquiry.outcome(
+                    Halt::Unsupported("an abstraction that was made for another model").into(),
+                    None
+                );
+                inquiry.queries.len()
+            ];
+        }
+        inquiry.queries.push(&abstraction.keys);
+    }
     let halt = loop {
         // An observer that is exact from below and open above makes sooner cover later.
         let demands =
@@ -81,6 +110,40 @@ impl Attempt for Search {
     type Output = ();
 
     fn run<W: Word>(&mut self, setting: Setting<W>, monitor: &mut Monitor) -> Result<(), Halt> {
+        let groups = setting
+            .system
+            .program
+            .reduced
+            .time_groups
+            .as_ref()
+            .filter(|_| setting.system.ceilings.diagonals.is_empty());
+        loop {
+            let found = match groups.filter(|_| self.local_time != Turn::Never) {
+                Some(groups) if self.local_time == Turn::Now => {
+                    self.run_in_local_time(setting, groups, monitor)
+                }
+                groups => self.run_in_global_time(setting, groups.is_some(), monitor),
+            };
+            match (found, self.local_time) {
+                (Err(Halt::Crowded), Turn::Later) => self.local_time = Turn::Now,
+                (Err(Halt::Astray), Turn::Now) if groups.is_some() => {
+                    monitor.remarks.did_not(Reduction::LocalTime, "a transition may fault");
+                    self.local_time = Turn::Never;
+                }
+                (found, _) => return found,
+            }
+            monitor.restart();
+        }
+    }
+}
+
+impl Search {
+    fn run_in_global_time<W: Word>(
+        &mut self,
+        setting: Setting<W>,
+        shuns_crowds: bool,
+        monitor: &mut Monitor,
+    ) -> Result<(), Halt> {
         let Setting { system, options, .. } = setting;
         let (questions, stopwatches) = (&system.program.questions, has_stopwatches(system.program.network));
         let watches = |progress: &[Progress]| -> Vec<_> {
@@ -91,13 +154,15 @@ impl Attempt for Search {
                 .collect()
         };
         let mut search = Reachability::new(setting, options.trace, watches(&self.progress))?;
+        search.shuns_crowds = shuns_crowds;
+        options.abstraction.iter().for_each(|abstraction| search.compare_by(abstraction));
         while search.watches.iter().any(|watch| *watch != Watch::Nothing)
             && let Some(event) = search.next_event(monitor)?
         {
             let (concerned, finish) = match event.sighting {
                 Sighting::Goal(number, _) => (number..number + 1, Finish::Goal),
                 Sighting::Fault(Some(number)) => (number..number + 1, Finish::Fault),
-                Sighting::Fault(None) => (0..questions.len(), Finish::Fault),
+                Sighting::Fault(None) => (0..self.progress.len(), Finish::Fault),
             };
             for number in concerned.filter(|number| search.watches[*number] != Watch::Nothing) {
                 let (question, progress) = (&questions[number], &mut self.progress[number]);
@@ -106,28 +171,68 @@ impl Attempt for Search {
                 } else {
                     Answer::that(self.seeks_witness[number])
                 };
-                match realise(system, question, &Plan { legs: search.legs(event.link), finish }, options)? {
-                    Some(run) => {
-                        progress.outcome = Some(Outcome { answer, run: Some(run), stats: monitor.stats() })
-                    }
+                match realise(system, question, &Plan { legs: search.legs(event.link)?, finish }, options)? {
+                    Some(run) => progress.outcome = Some(monitor.outcome(answer, Some(run))),
                     None if !self.joint && question.goal.as_ref().is_some_and(Test::mentions_deadlock) => {
                         progress.deferred = true
                     }
-                    None => progress.misses += if stopwatches { 1 } else { MOST_REPLAYS },
+                    None if stopwatches => progress.misses += 1,
+                    None if system.program.reduced.alters_paths() => return Err(Halt::Astray),
+                    None => progress.misses = MOST_REPLAYS,
                 }
             }
             search.watches = watches(&self.progress);
         }
-        for (progress, seeks_witness) in self.progress.iter_mut().zip(&self.seeks_witness) {
-            if progress.outcome.is_none() && !progress.deferred && progress.misses == 0 {
-                let answer = if search.has_initial_state {
-                    Answer::that(!seeks_witness)
-                } else {
-                    Answer::NoInitialState
-                };
-                progress.outcome = Some(Outcome { answer, run: None, stats: monitor.stats() });
+        let doubt = search.has_merged().then_some(Answer::Inconclusive(Doubt::Abstraction));
+        self.conclude(doubt.or((!search.has_initial_state).then_some(Answer::NoInitialState)), monitor);
+        Ok(())
+    }
+
+    /// Ends with [`Halt::Astray`] if it meets what only the other search can look into.
+    fn run_in_local_time<'a, W: Word>(
+        &mut self,
+        setting: Setting<'a, W>,
+        groups: &'a TimeGroups,
+        monitor: &mut Monitor,
+    ) -> Result<(), Halt> {
+        monitor.remarks.did(
+            Reduction::LocalTime,
+            format!("groups of processes with a time of their own: {}", groups.count),
+        );
+        let (mut search, mut has_initial_state) = (LocalTime::new(setting, groups)?, false);
+        while self.progress.iter().any(|progress| progress.outcome.is_none()) {
+            let node = match search.advance(monitor)? {
+                Visit::New(node) => node,
+                Visit::Known => continue,
+                Visit::Fault => return Err(Halt::Astray),
+                Visit::Done => break,
+            };
+            has_initial_state = true;
+            let each =
+                self.progress.iter_mut().zip(&setting.system.program.questions).zip(&self.seeks_witness);
+            for ((progress, question), seeks_witness) in
+                each.filter(|((progress, _), _)| progress.outcome.is_none())
+            {
+                let Some(Test::Data(goal)) = question.goal else { return Err(Halt::Astray) };
+                if search.machine.evaluate(goal)?.ok_or(Halt::Astray)? != 0 {
+                    let plan = Plan { legs: search.legs(node)?, finish: Finish::Goal };
+                    let run =
+                        realise(setting.system, question, &plan, setting.options)?.ok_or(Halt::Astray)?;
+                    progress.outcome = Some(monitor.outcome(Answer::that(*seeks_witness), Some(run)));
+                }
             }
         }
+        self.conclude((!has_initial_state).then_some(Answer::NoInitialState), monitor);
         Ok(())
+    }
+
+    /// Answers the queries whose goals the whole search has not met, with `instead` if that proves nothing.
+    fn conclude(&mut self, instead: Option<Answer>, monitor: &Monitor) {
+        for (progress, seeks_witness) in self.progress.iter_mut().zip(&self.seeks_witness) {
+            if progress.outcome.is_none() && !progress.deferred && progress.misses == 0 {
+                progress.outcome =
+                    Some(monitor.outcome(instead.clone().unwrap_or(Answer::that(!seeks_witness)), None));
+            }
+        }
     }
 }

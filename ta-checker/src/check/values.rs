@@ -14,7 +14,7 @@ use crate::halt::Halt;
 use crate::monitor::Monitor;
 use crate::search::{Coverage, Reachability, Setting, Watch, grows_without_bound};
 use crate::witness::{Finish, Plan, realise};
-use crate::{Answer, Doubt, Interval, Outcome, TraceKind};
+use crate::{Answer, Doubt, Interval, Outcome, Reduction, TraceKind};
 
 /// How much a ceiling rises from one search to the next.
 const GROWTH: i64 = 4;
@@ -55,6 +55,7 @@ pub(super) fn decide(inquiry: &mut Inquiry) -> Result<Outcome, Halt> {
             demands: Demands { measured: Some(measured), ..inquiry.demands(joint) },
             seeks_inability: joint,
         };
+        inquiry.allow_reductions();
         let (values, stopwatches) = match inquiry.attempt(&needs, &mut Surveying)? {
             Survey::Values { values, met_stopwatch } => (values, met_stopwatch),
             Survey::Other(answer, run) => return Ok(inquiry.outcome(answer, run)),
@@ -71,6 +72,7 @@ pub(super) fn decide(inquiry: &mut Inquiry) -> Result<Outcome, Halt> {
                 observer: Some((period, UNUSED)),
                 ..inquiry.demands(joint)
             };
+            inquiry.rule_out(&[Reduction::Symmetry], "a clock's value had to be followed round loops");
             unbounded = Some(inquiry.attempt(
                 &Needs { demands, seeks_inability: joint },
                 &mut Growing { period, wanted: (0..values.len()).map(is_open).collect() },
@@ -155,7 +157,7 @@ impl Attempt for Surveying {
         let mut search = Reachability::new(setting, TraceKind::Some, vec![Watch::Values])?;
         Ok(match search.next_event(monitor)? {
             Some(fault) => {
-                let plan = Plan { legs: search.legs(fault.link), finish: Finish::Fault };
+                let plan = Plan { legs: search.legs(fault.link)?, finish: Finish::Fault };
                 let run = realise(setting.system, &program.questions[0], &plan, setting.options)?;
                 Survey::Other(Answer::Fault, Some(run.ok_or_else(|| unrealisable(program.network))?))
             }

@@ -4,15 +4,11 @@ use std::ops::Range;
 
 use ta_model::{EdgeId, InteractionId, ProcessId, Transition};
 
+use super::unless_faulty;
 use crate::atom::Atom;
-use crate::program::Program;
-
-/// An edge, numbered across all processes, and one choice of its `select` values.
-#[derive(Clone, Copy)]
-pub(crate) struct Move {
-    pub(crate) edge: u32,
-    pub(crate) selection: u32,
-}
+use crate::bytecode::{DISABLED, Vm};
+use crate::halt::Halt;
+use crate::program::{Move, Pairing, Program, fingerprint};
 
 /// Moves that can happen together where a conjunction of clock constraints holds.
 ///
@@ -24,6 +20,7 @@ pub(crate) struct Candidate {
     pub(crate) element: u32,
     /// Whether one of its guards faults where the clock constraints hold.
     pub(crate) faulty: bool,
+    pub(crate) fingerprint: u32,
     moves: Range<u32>,
     guard: Range<u32>,
 }
@@ -59,7 +56,30 @@ impl Candidates {
         self.moves.extend(moves);
         guard.for_each(|atom| self.atoms.push(atom));
         let (moves, guard) = (first_move..self.moves.len() as u32, first_atom..self.atoms.len() as u32);
-        self.list.push(Candidate { interaction, element, faulty, moves, guard });
+        let fingerprint = fingerprint(interaction, &self.moves[first_move as usize..]);
+        self.list.push(Candidate { interaction, element, faulty, fingerprint, moves, guard });
+    }
+
+    /// Adds a pairing that has passed its tests, if the data allows its other guards too.
+    #[inline]
+    pub(super) fn try_pairing(&mut self, pairing: &Pairing, vm: &mut Vm, slots: &[u32]) -> Result<(), Halt> {
+        let (first_move, first_atom, mut faulty) = (self.moves.len() as u32, self.atoms.len() as u32, false);
+        if !pairing.code.is_empty() {
+            vm.atoms.clear();
+            for entry in &pairing.code {
+                match unless_faulty(vm.run(*entry))? {
+                    Some(DISABLED) => return Ok(()),
+                    outcome => faulty |= outcome.is_none(),
+                }
+            }
+            vm.atoms.iter().for_each(|atom| self.atoms.push(atom.renamed(slots)));
+        }
+        pairing.moves.iter().for_each(|each| self.moves.push(*each));
+        pairing.atoms.iter().for_each(|atom| self.atoms.push(atom.renamed(slots)));
+        let (moves, guard) = (first_move..self.moves.len() as u32, first_atom..self.atoms.len() as u32);
+        let Pairing { interaction, element, fingerprint, .. } = *pairing;
+        self.list.push(Candidate { interaction, element, faulty, fingerprint, moves, guard });
+        Ok(())
     }
 
     #[inline]
@@ -70,15 +90,6 @@ impl Candidates {
     #[inline]
     pub(crate) fn guard(&self, candidate: &Candidate) -> &[Atom] {
         &self.atoms[candidate.guard.start as usize..candidate.guard.end as usize]
-    }
-
-    /// A hash of who moves how, which is all that a stored state remembers of its way there.
-    /// A collision only gives the reconstruction of a run more to try.
-    #[inline]
-    pub(crate) fn fingerprint(&self, candidate: &Candidate) -> u32 {
-        let mix = |hash: u32, value: u32| (hash.rotate_left(13) ^ value).wrapping_mul(0x9e37_79b1);
-        let start = mix(1, candidate.interaction.unwrap_or(u32::MAX));
-        self.moves(candidate).iter().fold(start, |hash, each| mix(mix(hash, each.edge), each.selection))
     }
 
     /// The candidate in the model's terms.

@@ -91,10 +91,12 @@ impl<'a> Machine<'a> {
             &mut self.vm.cells,
         );
         self.profile.clocks.clear();
+        self.profile.slots.fill(0);
         self.vm.clock_sets.clear();
         let values = program.network.clocks().initial_values().into_iter().chain([0]);
         self.vm.clock_sets.extend((1..).zip(values).map(|(clock, value)| ClockSet { clock, from: 0, value }));
         (0..).zip(locations).for_each(|(process, location)| self.vm.write(process, location.index() as i32));
+        program.reduced.thinning.derived.iter().for_each(|derived| self.vm.blank(derived.cell as u32));
         let firing = self.arrive(true);
         self.vm.undo();
         Ok(match firing? {
@@ -192,9 +194,9 @@ impl<'a> Machine<'a> {
         firing
     }
 
-    /// Returns false if something faults.
+    /// Runs a candidate's updates on the cells, which the caller must undo. Returns false if one faults.
     #[inline]
-    fn update(&mut self, candidate: usize) -> Result<bool, Halt> {
+    pub(crate) fn update(&mut self, candidate: usize) -> Result<bool, Halt> {
         let (program, vm) = (self.system.program, &mut self.vm);
         let candidate = &self.candidates.list[candidate];
         let moves = self.candidates.moves(candidate);
@@ -206,9 +208,8 @@ impl<'a> Machine<'a> {
         }
         for each in moves {
             let edge = &program.edges[each.edge as usize];
-            let Some(entry) = edge.update else { continue };
             edge.select(each.selection, vm);
-            if unless_faulty(vm.run(entry))?.is_none() {
+            if unless_faulty(edge.update.apply(vm))?.is_none() {
                 return Ok(false);
             }
         }
@@ -216,6 +217,7 @@ impl<'a> Machine<'a> {
             .iter()
             .map(|each| &program.edges[each.edge as usize])
             .for_each(|edge| vm.write(edge.process, edge.target));
+        moves.iter().for_each(|each| program.reduced.thinning.tidy(each.edge, vm));
         Ok(true)
     }
 
@@ -234,12 +236,30 @@ impl<'a> Machine<'a> {
         }
         if completely {
             self.target.profile.read_timing(self.system, &mut self.vm, &mut self.matcher)?;
-            self.target.state.iter_mut().zip(&self.state).for_each(|(target, source)| *target = *source);
-            for &(cell, _) in &self.vm.journal {
-                self.system.program.packing.set(&mut self.target.state, cell, self.vm.cells[cell as usize]);
-            }
+            self.pack_target();
         }
         Ok(Firing::Arrives)
+    }
+
+    /// Makes the state that the cells now hold the target's, and leaves the rest of the target as it is.
+    #[inline]
+    pub(crate) fn pack_target(&mut self) {
+        self.target.state.iter_mut().zip(&self.state).for_each(|(target, source)| *target = *source);
+        for &(cell, _) in &self.vm.journal {
+            self.system.program.packing.set(&mut self.target.state, cell, self.vm.cells[cell as usize]);
+        }
+    }
+
+    /// Whether no transition stops time in the state that the cells hold, or `None` if that depends on clocks.
+    #[inline]
+    pub(crate) fn lets_time_pass(&mut self) -> Result<Option<bool>, Halt> {
+        let (program, Profile { slots, urgent, .. }) = (self.system.program, &mut self.target.profile);
+        if !program.wiring.has_urgency {
+            return Ok(Some(true));
+        }
+        urgent.clear();
+        self.matcher.run(program, &mut self.vm, slots, false, Goal::Urgency(urgent))?;
+        Ok(urgent.last().map_or(Some(true), |last| last.is_empty().then_some(false)))
     }
 }
 

@@ -6,12 +6,12 @@ use std::ops::Range;
 
 use ta_model::{LocationKind, Party, Quorum, Urgency};
 
-use super::candidates::{Candidates, Move};
+use super::candidates::Candidates;
 use super::unless_faulty;
 use crate::atom::Atom;
 use crate::bytecode::Vm;
 use crate::halt::Halt;
-use crate::program::{Condition, Program};
+use crate::program::{Condition, Move, Program};
 
 /// How many moves and constraints the candidates of one state may have together.
 const MOST_MOVES: usize = 1 << 25;
@@ -112,6 +112,15 @@ impl Matching<'_, '_, '_> {
         let for_urgency = matches!(self.goal, Goal::Urgency(_));
         for process in 0..program.processes() {
             let site = &program.sites[program.site(process, &self.vm.cells)];
+            if let Goal::Candidates(candidates, _) = &mut self.goal {
+                for pairing in &site.pairings {
+                    if (pairing.is_committed || !self.committed)
+                        && Condition::passes(&pairing.tests, &self.vm.cells)
+                    {
+                        candidates.try_pairing(pairing, self.vm, self.slots)?;
+                    }
+                }
+            }
             let needs_partner = self.committed && site.kind != LocationKind::Committed;
             for &edge in if for_urgency { &site.urgent } else { &site.leading } {
                 self.lead(edge, needs_partner)?;
@@ -134,13 +143,15 @@ impl Matching<'_, '_, '_> {
     }
 
     /// Finds the transitions that `edge` starts. With `needs_partner` only a committed partner allows one.
-    #[inline]
+    #[inline(never)]
     fn lead(&mut self, edge: u32, needs_partner: bool) -> Result<(), Halt> {
         let program = self.program;
         let Some(port) = program.edges[edge as usize].port else {
-            if !needs_partner && !self.fire_plainly(edge) {
+            if !needs_partner {
                 self.interaction = None;
-                self.offers_of(edge)?.try_for_each(|offer| self.with(offer, |this| this.complete(false)))?;
+                self.offers_of(edge)?.try_for_each(|offer| {
+                    self.with(offer, |this| this.complete(false, this.buffers.guard.len()))
+                })?;
             }
             return Ok(());
         };
@@ -160,22 +171,6 @@ impl Matching<'_, '_, '_> {
             }
         }
         Ok(())
-    }
-
-    /// A short cut for the commonest transition, a lone edge with a plain guard. Returns whether it applies.
-    #[inline]
-    fn fire_plainly(&mut self, number: u32) -> bool {
-        let edge = &self.program.edges[number as usize];
-        let (Goal::Candidates(candidates, _), Condition::Plain { tests, atoms, .. }, []) =
-            (&mut self.goal, &edge.guard, edge.selects)
-        else {
-            return false;
-        };
-        if Condition::passes(tests, &self.vm.cells) {
-            let guard = atoms.iter().map(|atom| atom.renamed(self.slots));
-            candidates.push((None, 0, false), [Move { edge: number, selection: 0 }].into_iter(), guard);
-        }
-        true
     }
 
     #[inline]
@@ -356,19 +351,14 @@ impl Matching<'_, '_, '_> {
         }
         let marks = self.marks();
         self.vm.atoms.iter().for_each(|atom| self.buffers.guard.push(atom.renamed(self.slots)));
-        let completed = self.complete_after(outcome.is_none(), marks.1);
+        let completed = self.complete(outcome.is_none(), marks.1);
         self.retract(marks);
         completed
     }
 
-    #[inline]
-    fn complete(&mut self, faulty: bool) -> Result<(), Halt> {
-        self.complete_after(faulty, self.buffers.guard.len())
-    }
-
     /// Records the transition. The constraints from `own_guard` on are the interaction's.
     #[inline]
-    fn complete_after(&mut self, faulty: bool, own_guard: usize) -> Result<(), Halt> {
+    fn complete(&mut self, faulty: bool, own_guard: usize) -> Result<(), Halt> {
         let urgency = if matches!(self.goal, Goal::Urgency(_)) { self.urgency() } else { Urgency::Lazy };
         let Matcher { offers, atoms, chosen, guard, .. } = &*self.buffers;
         let chosen = chosen.iter().map(|offer| &offers[*offer]);

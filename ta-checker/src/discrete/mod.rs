@@ -13,33 +13,29 @@ pub(crate) use candidates::Candidates;
 pub(crate) use machine::{Firing, Machine, Target};
 pub(crate) use profile::Profile;
 
-use crate::analysis::Ceilings;
+use crate::analysis::{Ceilings, Columns};
 use crate::bytecode::Trap;
 use crate::halt::Halt;
-use crate::program::Program;
+use crate::program::{Program, Site};
 
 /// A compiled network under one abstraction of its clocks.
 pub(crate) struct System<'a> {
     pub(crate) program: &'a Program<'a>,
     pub(crate) ceilings: Ceilings,
-    /// The processes that can have any bearing on clocks or time, each with its first site.
+    pub(crate) columns: Columns,
+    /// The processes that have an invariant or stop time somewhere, each with its first site.
     timed: Vec<(usize, usize)>,
 }
 
 impl<'a> System<'a> {
     pub(crate) fn new(program: &'a Program<'a>, ceilings: Ceilings) -> Self {
-        let mut site = 0;
-        let mut timed = Vec::new();
-        for (number, process) in program.network.processes().iter().enumerate() {
-            let sites = site..site + process.locations.len();
-            site = sites.end;
-            let matters = ceilings.at[sites.clone()].iter().any(|uses| !uses.is_empty())
-                || program.sites[sites.clone()]
-                    .iter()
-                    .any(|site| site.kind != Default::default() || !site.invariant.is_trivial());
-            timed.extend(matters.then_some((number, sites.start)));
-        }
-        Self { program, ceilings, timed }
+        let matters = |site: &Site| site.kind != Default::default() || !site.invariant.is_trivial();
+        let timed = (0..program.processes())
+            .map(|process| (process, program.sites_of(process)))
+            .filter(|(_, sites)| program.sites[sites.clone()].iter().any(matters))
+            .map(|(process, sites)| (process, sites.start))
+            .collect();
+        Self { program, columns: Columns::of(program.network, &ceilings), ceilings, timed }
     }
 }
 

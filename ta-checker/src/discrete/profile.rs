@@ -1,10 +1,11 @@
 //! What a discrete state says about clocks.
 
+use ta_dbm::{Word, Zone};
 use ta_model::LocationKind;
 
 use super::matching::{Goal, Matcher};
 use super::{System, unless_faulty};
-use crate::analysis::{ClockUse, Diagonal};
+use crate::analysis::{ClockUse, Columns, Diagonal, Need, UNUSED};
 use crate::atom::Atom;
 use crate::bytecode::Vm;
 use crate::halt::Halt;
@@ -26,7 +27,7 @@ pub(crate) enum Validity {
 #[derive(Clone)]
 pub(crate) struct Profile {
     pub(crate) clocks: Vec<ClockUse>,
-    /// For each of the network's clocks its number in zones. Meaningless for inactive clocks.
+    /// For each of the network's clocks its number in zones, or 0 if it is inactive.
     pub(crate) slots: Vec<u32>,
     pub(crate) invariant: Vec<Atom>,
     /// Whether no time can pass, whatever the clocks are.
@@ -40,7 +41,7 @@ pub(crate) struct Profile {
 }
 
 impl Profile {
-    pub(super) fn new(system: &System) -> Self {
+    pub(crate) fn new(system: &System) -> Self {
         Self {
             clocks: Vec::new(),
             slots: vec![0; system.program.network.clocks().len() + 2],
@@ -60,25 +61,23 @@ impl Profile {
     /// The number that zones give one of the network's clocks, if it is active.
     #[inline]
     pub(crate) fn slot(&self, clock: u32) -> Option<u32> {
-        let slot = self.slots[clock as usize];
-        self.clocks
-            .get((slot as usize).wrapping_sub(1))
-            .is_some_and(|held| held.clock == clock)
-            .then_some(slot)
+        Some(self.slots[clock as usize]).filter(|slot| *slot != 0)
+    }
+
+    /// Whether no time can pass from any valuation of `zone`, as far as locations and deadlines tell.
+    pub(crate) fn stops_time<W: Word>(&self, zone: &Zone<W>) -> bool {
+        self.frozen || self.deadlines().any(|deadline| deadline.is_due(zone))
     }
 
     /// Finds the active clocks and the invariant of the state that `vm` holds.
     pub(super) fn read_invariants(&mut self, system: &System, vm: &mut Vm) -> Result<Validity, Halt> {
         let program = system.program;
-        self.clocks.clear();
-        system.ceilings.everywhere.iter().for_each(|each| self.activate(each));
+        self.read_clocks(&system.columns, &vm.cells);
         self.invariant.clear();
         vm.stopped.clear();
         let (mut kind, mut validity) = (LocationKind::Normal, Validity::Valid);
         for &(process, first_site) in &system.timed {
-            let at = first_site + vm.cells[process] as usize;
-            let site = &program.sites[at];
-            system.ceilings.at[at].iter().for_each(|each| self.activate(each));
+            let site = &program.sites[first_site + vm.cells[process] as usize];
             kind = kind.max(site.kind);
             if validity != Validity::Valid {
                 continue;
@@ -128,15 +127,23 @@ impl Profile {
         Ok(())
     }
 
-    #[inline]
-    fn activate(&mut self, each: &ClockUse) {
-        if let Some(slot) = self.slot(each.clock) {
-            let held = &mut self.clocks[slot as usize - 1];
-            (held.lower, held.upper) = (held.lower.max(each.lower), held.upper.max(each.upper));
-        } else {
-            self.clocks.push(*each);
-            self.slots[each.clock as usize] = self.clocks.len() as u32;
+    /// Finds the active clocks of the state that `cells` hold, and leaves the rest as it is.
+    #[inline(never)]
+    pub(crate) fn read_clocks(&mut self, columns: &Columns, cells: &[i32]) {
+        let blank = ClockUse { clock: 0, lower: UNUSED, upper: UNUSED };
+        self.clocks.resize(columns.list.len(), blank);
+        let (clocks, slots, mut count, mut need) = (&mut self.clocks[..], &mut self.slots[..], 0, Need::NONE);
+        for column in &columns.list {
+            need = need.and(columns.cells[column.first as usize + cells[column.process as usize] as usize]);
+            if column.is_last {
+                // An inactive clock is written too, and then overwritten: a branch would be a guess.
+                clocks[count] = ClockUse { clock: column.clock, lower: need.lower, upper: need.upper };
+                count += usize::from(need.is_active);
+                slots[column.clock as usize] = count as u32 * u32::from(need.is_active);
+                need = Need::NONE;
+            }
         }
+        self.clocks.truncate(count);
     }
 }
 

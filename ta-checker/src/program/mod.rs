@@ -1,12 +1,18 @@
 //! A network and its queries, compiled into the tables that the search reads.
 
 mod condition;
+mod effect;
 mod packing;
+mod pairings;
 mod queries;
 mod wiring;
 
+use std::ops::Range;
+
 pub(crate) use condition::Condition;
+pub(crate) use effect::Effect;
 pub(crate) use packing::Packing;
+pub(crate) use pairings::{Move, Pairing, fingerprint};
 pub(crate) use queries::{Gauge, Question, Test};
 use ta_model::{Domain, Edge, ExprKind, Location, LocationKind, Network, Query, Urgency};
 pub(crate) use wiring::{Wiring, has_priorities, may_stop_time};
@@ -14,6 +20,7 @@ pub(crate) use wiring::{Wiring, has_priorities, may_stop_time};
 use crate::analysis::{Interval, Ranges};
 use crate::bytecode::{Assembler, Bytecode, Cell, Entry, Vm};
 use crate::halt::Halt;
+use crate::reduce::Reduced;
 
 /// How many guards, counting each selection, have their results remembered.
 const MOST_TREES: usize = 1 << 14;
@@ -21,6 +28,7 @@ const MOST_TREES: usize = 1 << 14;
 /// Everything about a check that does not depend on the abstraction of clocks.
 pub(crate) struct Program<'a> {
     pub(crate) network: &'a Network,
+    pub(crate) reduced: &'a Reduced,
     pub(crate) code: Bytecode,
     pub(crate) packing: Packing,
     /// The locations of all processes. See [`Self::site`].
@@ -40,9 +48,11 @@ pub(crate) struct Program<'a> {
 pub(crate) struct Site {
     pub(crate) kind: LocationKind,
     pub(crate) invariant: Condition,
-    /// The outgoing edges that start a transition: those that fire alone or lead an interaction.
+    /// The transitions that start here and are known in advance.
+    pub(crate) pairings: Vec<Pairing>,
+    /// The other outgoing edges that start a transition: those that fire alone or lead an interaction.
     pub(crate) leading: Vec<u32>,
-    /// Those of them that can start a transition which stops time.
+    /// The outgoing edges that can start a transition which stops time.
     pub(crate) urgent: Vec<u32>,
     /// If it is committed, the interactions that it can join without leading them.
     pub(crate) joins: Vec<u32>,
@@ -57,7 +67,7 @@ pub(crate) struct CompiledEdge<'a> {
     pub(crate) port: Option<u32>,
     pub(crate) urgency: Urgency,
     pub(crate) guard: Condition,
-    pub(crate) update: Option<Entry>,
+    pub(crate) update: Effect,
     pub(crate) selects: &'a [Domain],
     first_select: Cell,
     /// The number of ways to choose the `select` values.
@@ -79,14 +89,17 @@ impl<'a> Program<'a> {
         ranges: &Ranges<'a>,
         queries: &[&'a Query],
         forgotten: &[bool],
+        reduced: &'a Reduced,
     ) -> Result<Self, Halt> {
         let network = ranges.network();
         let processes = network.processes();
         let locations =
             processes.iter().map(|process| Interval { min: 0, max: process.locations.len() as i64 - 1 });
         let state: Vec<_> = locations.chain(ranges.variables().iter().copied()).collect();
-        let forgotten = [&vec![false; processes.len()], forgotten].concat();
-        let packing = Packing::new(&state, &forgotten);
+        let mut forgotten = [&vec![false; processes.len()], forgotten].concat();
+        let mut unstored = forgotten.clone();
+        reduced.thinning.unstored().for_each(|cell| (unstored[cell], forgotten[cell]) = (true, false));
+        let packing = Packing::new(&state, &unstored, &reduced.thinning.derived);
 
         let mut compiler = Compiler {
             network,
@@ -103,8 +116,18 @@ impl<'a> Program<'a> {
             }
         }
         let wiring = Wiring::connect(network, &edges, &first_site, &mut sites)?;
+        for &process in &reduced.thinning.bystanders {
+            let own = &mut sites[first_site[process] as usize..][..processes[process].locations.len()];
+            own.iter_mut().for_each(|site| site.leading.clear());
+        }
+        for Site { pairings, leading, .. } in &mut sites {
+            leading.retain(|edge| {
+                pairings::list(network, &edges, &wiring, *edge).map(|own| pairings.extend(own)).is_none()
+            });
+        }
         Ok(Self {
             network,
+            reduced,
             packing,
             sites,
             first_site,
@@ -120,6 +143,12 @@ impl<'a> Program<'a> {
 
     pub(crate) fn processes(&self) -> usize {
         self.first_site.len()
+    }
+
+    /// The locations of a process, as indices into [`Self::sites`].
+    pub(crate) fn sites_of(&self, process: usize) -> Range<usize> {
+        let first = self.first_site[process] as usize;
+        first..first + self.network.processes()[process].locations.len()
     }
 
     /// Where a process is in the state held by `cells`, as an index into [`Self::sites`].
@@ -170,7 +199,8 @@ impl<'a> Compiler<'a> {
     fn site(&mut self, location: &'a Location) -> Site {
         let frame = self.assembler.frame(&location.locals);
         let invariant = self.condition(frame, &location.invariant, None);
-        Site { kind: location.kind, invariant, leading: Vec::new(), urgent: Vec::new(), joins: Vec::new() }
+        let (pairings, leading, urgent, joins) = Default::default();
+        Site { kind: location.kind, invariant, pairings, leading, urgent, joins }
     }
 
     fn edge(&mut self, process: usize, id: usize, edge: &'a Edge) -> Result<CompiledEdge<'a>, Halt> {
@@ -193,7 +223,7 @@ impl<'a> Compiler<'a> {
             port: edge.port.as_ref().map(|offer| offer.port.index() as u32),
             urgency: edge.urgency,
             guard: self.condition(frame, &edge.guard, edge.port.as_ref()),
-            update: self.assembler.update(frame, &edge.update),
+            update: self.effect(frame, &edge.update),
             selects,
             first_select: frame.first_local,
             selections,

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::analysis::Interval;
 use crate::bytecode::Cell;
+use crate::reduce::Derived;
 
 /// Where one cell is kept. A cell that is not kept has no bits in its mask.
 #[derive(Clone, Copy)]
@@ -20,13 +21,14 @@ pub(crate) struct Packing {
     by_cell: Vec<Field>,
     by_word: Vec<Field>,
     words: Vec<Range<usize>>,
+    derived: Vec<Derived>,
 }
 
 impl Packing {
-    pub(super) fn new(ranges: &[Interval], forgotten: &[bool]) -> Self {
+    pub(super) fn new(ranges: &[Interval], unstored: &[bool], derived: &[Derived]) -> Self {
         let mut used = vec![0];
         let mut place = |cell: usize, range: &Interval| {
-            let bits = if forgotten[cell] { 0 } else { u64::BITS - (range.max - range.min).leading_zeros() };
+            let bits = if unstored[cell] { 0 } else { u64::BITS - (range.max - range.min).leading_zeros() };
             // Looking back a little fills most gaps, and keeps neighbours together.
             let recent = used.len().saturating_sub(4)..used.len();
             let word = recent.into_iter().find(|word| used[*word] + bits <= u32::BITS).unwrap_or_else(|| {
@@ -48,7 +50,7 @@ impl Packing {
         by_word.sort_by_key(|field| field.word);
         let start = |word: usize| by_word.partition_point(|field| (field.word as usize) < word);
         let words = (0..used.len()).map(|word| start(word)..start(word + 1)).collect();
-        Self { by_cell, by_word, words }
+        Self { by_cell, by_word, words, derived: derived.to_vec() }
     }
 
     /// The number of words in a state.
@@ -60,6 +62,13 @@ impl Packing {
         let mut state = vec![0; self.len()];
         (0..self.by_cell.len()).for_each(|cell| self.set(&mut state, cell as Cell, cells[cell]));
         state
+    }
+
+    /// The value of a cell that is stored.
+    #[inline]
+    pub(crate) fn get(&self, state: &[u32], cell: Cell) -> i32 {
+        let field = &self.by_cell[cell as usize];
+        field.min.wrapping_add_unsigned(state[field.word as usize] >> field.shift & field.mask)
     }
 
     #[inline]
@@ -81,6 +90,7 @@ impl Packing {
                 }
             }
         }
+        self.derived.iter().for_each(|each| cells[each.cell] = each.values[cells[each.process] as usize]);
     }
 }
 
@@ -97,7 +107,7 @@ mod tests {
                 Interval::point(ends[0] >> shift).hull(Interval::point(ends[1] >> shift))
             };
             let ranges: Vec<_> = (0..random.usize(..40)).map(|_| range(&mut random)).collect();
-            let packing = Packing::new(&ranges, &vec![false; ranges.len()]);
+            let packing = Packing::new(&ranges, &vec![false; ranges.len()], &[]);
             let mut sample = || -> Vec<_> {
                 ranges.iter().map(|range| random.i64(range.min..=range.max) as i32).collect()
             };

@@ -52,6 +52,13 @@ pub(crate) struct Question {
     pub(crate) gauges: Vec<Gauge>,
 }
 
+impl Question {
+    /// Whether it needs to know how time can pass in a state.
+    pub(crate) fn needs_timing(&self) -> bool {
+        !self.gauges.is_empty() || self.goal.as_ref().is_some_and(Test::mentions_deadlock)
+    }
+}
+
 impl<'a> Compiler<'a> {
     pub(super) fn question(&mut self, query: &'a Query) -> Result<Question, Halt> {
         let frame = self.assembler.frame(&query.locals);

@@ -35,6 +35,7 @@ pub(crate) fn grows_without_bound<W: Word>(
     monitor: &mut Monitor,
 ) -> Result<Vec<bool>, Halt> {
     let mut unfolding = Unfolding::new(setting, None, Some(period));
+    unfolding.tells_origins = true;
     unfolding.start(&mut |_| {})?;
     let (mut incoming, mut distinct) = (Vec::<Vec<Incoming>>::new(), FxHashMap::default());
     // For each gauge, the nodes where it is read, with the number that its clock has there.

@@ -2,17 +2,27 @@
 
 mod coverage;
 mod cycles;
+mod filter;
 mod growth;
+mod local_time;
+mod mail;
+mod node_table;
+mod passage;
 mod queue;
 mod reachability;
 mod shard;
+mod team;
 mod threads;
+mod thrift;
 mod unfolding;
+mod unreduce;
 mod worker;
 
 pub(crate) use coverage::Coverage;
 pub(crate) use cycles::Cycles;
 pub(crate) use growth::grows_without_bound;
+pub(crate) use local_time::{LocalTime, Visit};
+pub(crate) use passage::Passes;
 pub(crate) use reachability::Reachability;
 use ta_dbm::{Kernels, Word, Zone};
 pub(crate) use unfolding::Unfolding;
@@ -21,6 +31,7 @@ pub(crate) use worker::{Event, Sighting, Watch};
 use crate::Options;
 use crate::discrete::{Firing, Machine, System};
 use crate::halt::Halt;
+use crate::symbolic::Arrival;
 
 /// What the searches of one attempt share.
 #[derive(Clone, Copy)]
@@ -32,7 +43,13 @@ pub(crate) struct Setting<'a, W: Word> {
     pub(crate) may_simulate: bool,
 }
 
-impl<W: Word> Setting<'_, W> {
+impl<'a, W: Word> Setting<'a, W> {
+    pub(crate) fn arrival(&self) -> Arrival<'a, W> {
+        let (mut arrival, tuning) = (Arrival::new(self.kernels), self.options.tuning);
+        arrival.notices_instants = self.system.program.reduced.shortcuts.is_some();
+        if tuning.timetables { arrival.with_timetable(self.system, tuning.remembered_steps) } else { arrival }
+    }
+
     /// The zone that initial states are reached from.
     pub(crate) fn void(&self) -> Zone<W> {
         Zone::zero(1).with_kernels(self.kernels)

@@ -1,28 +1,32 @@
 //! Explores all reachable states, keeping only zones that no other covers.
 //!
-//! Waiting states are taken in batches. One thread stores each successor at once; several first
-//! compute them all and then store them, each in its own shard. Either way every discrete state
+//! Waiting states are taken in batches. One thread stores its successors as it goes; several first
+//! compute them all, dropping those that are stored already, and then store the rest, each in its own shard.
+//! Either way every discrete state
 //! receives its zones in the same order, so the states, counts and traces do not depend on the
 //! number of threads.
 
 use std::collections::VecDeque;
-use std::ops::Range;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use ta_dbm::Word;
 
+use super::filter::Filter;
+use super::mail::Mail;
+use super::passage::Passage;
 use super::queue::{Newcomer, Queue, Ticket};
-use super::shard::{Mail, Shard, owner};
-use super::threads::{Threads, lock};
-use super::worker::{Job, Serial, Source, Worker};
-use super::{Coverage, Event, Setting, Watch};
+use super::shard::{Shard, owner};
+use super::team::{Batch, Team, Work};
+use super::thrift::Thrift;
+use super::unreduce::unreduce;
+use super::worker::{Serial, Source, Worker};
+use super::{Coverage, Event, Passes, Setting, Watch};
 use crate::halt::Halt;
 use crate::monitor::{Monitor, Reporter};
 use crate::program::Test;
-use crate::store::{Link, Successor};
+use crate::store::Link;
 use crate::witness::Leg;
-use crate::{Stats, TraceKind};
+use crate::{Abstraction, Stats, TraceKind};
 
 /// A batch should yield about this many bytes of successors, so that they stay in the cache.
 const BATCH_BYTES: usize = 1 << 20;
@@ -31,30 +35,8 @@ const MOST_THREADS: usize = 64;
 const MOST_JOBS: usize = 2048;
 /// Threads start only after this many states, so that small models never pay for them.
 const EXPLORED_ALONE: u64 = 2048;
-/// Each thread gets several parcels of a batch, to even out their work.
-const PARCELS_PER_THREAD: usize = 8;
-
-/// The states that are explored together.
-#[derive(Default)]
-struct Batch {
-    /// The shard, the discrete state, and its part of `sources`.
-    jobs: Vec<(usize, u32, Range<usize>)>,
-    sources: Vec<Source>,
-}
-
-impl Batch {
-    fn job<'j, W: Word>(&'j self, position: usize, shards: &'j [Shard<W>]) -> Job<'j, W> {
-        let (shard, state, sources) = &self.jobs[position];
-        Job { store: &shards[*shard].store, state: *state, zones: &self.sources[sources.clone()] }
-    }
-}
-
-/// The threads of a search, and a box of mail from each parcel to each shard.
-struct Team<'a, W: Word> {
-    threads: Arc<Threads>,
-    workers: Vec<Mutex<Worker<'a, W>>>,
-    mail: Vec<Vec<Mutex<Mail<W>>>>,
-}
+/// A search is crowded with this many zones, if that is this many for each discrete state.
+const CROWD: (usize, usize) = (2048, 2);
 
 /// A search that can be asked for one event after another.
 pub(crate) struct Reachability<'a, W: Word> {
@@ -64,6 +46,8 @@ pub(crate) struct Reachability<'a, W: Word> {
     pub(crate) watches: Vec<Watch>,
     shards: Vec<Shard<'a, W>>,
     worker: Worker<'a, W>,
+    /// The successors of the lone worker that are about to be stored.
+    pending: Mail<W>,
     team: Option<Team<'a, W>>,
     queue: Queue,
     batch: Batch,
@@ -72,12 +56,20 @@ pub(crate) struct Reachability<'a, W: Word> {
     newcomers: Vec<(Serial, Newcomer)>,
     events: VecDeque<Event<W>>,
     explored: u64,
+    /// `None` once states are no longer passed.
+    thrift: Option<Thrift>,
     pub(crate) has_initial_state: bool,
+    /// Whether it ends with [`Halt::Crowded`] if that comes about.
+    pub(crate) shuns_crowds: bool,
 }
 
 impl<'a, W: Word> Reachability<'a, W> {
     pub(crate) fn new(setting: Setting<'a, W>, trace: TraceKind, watches: Vec<Watch>) -> Result<Self, Halt> {
-        let count = setting.options.threads.clamp(1, MOST_THREADS);
+        // States that an abstraction calls the same must meet in one shard.
+        let count = setting
+            .options
+            .threads
+            .clamp(1, if setting.options.abstraction.is_some() { 1 } else { MOST_THREADS });
         let mut shards: Vec<_> =
             (0..count).map(|own| Shard::new(setting, (own, count), trace == TraceKind::Shortest)).collect();
         let mut worker = Worker::new(setting);
@@ -92,6 +84,7 @@ impl<'a, W: Word> Reachability<'a, W> {
             watches,
             shards,
             worker,
+            pending: Mail::new(),
             team: None,
             queue: Queue::new(trace, setting.options, seeks_deadlock),
             batch: Batch::default(),
@@ -99,7 +92,9 @@ impl<'a, W: Word> Reachability<'a, W> {
             newcomers: Vec::new(),
             events: VecDeque::new(),
             explored: 0,
+            thrift: setting.system.program.reduced.shortcuts.as_ref().map(|_| Thrift::default()),
             has_initial_state,
+            shuns_crowds: false,
         };
         search.finish_batch();
         Ok(search)
@@ -109,7 +104,7 @@ impl<'a, W: Word> Reachability<'a, W> {
     /// in the order of time.
     pub(crate) fn next_event(&mut self, monitor: &mut Monitor) -> Result<Option<Event<W>>, Halt> {
         loop {
-            monitor.note(Reporter::Reachability, self.stats());
+            self.report(monitor);
             if self.events.front().is_some_and(|event| event.earliest <= self.queue.earliest()) {
                 return Ok(self.events.pop_front());
             }
@@ -119,7 +114,7 @@ impl<'a, W: Word> Reachability<'a, W> {
                 None => self.advance()?,
             };
             if !has_more {
-                monitor.note(Reporter::Reachability, self.stats());
+                self.report(monitor);
                 return Ok(self.events.pop_front());
             }
         }
@@ -130,7 +125,7 @@ impl<'a, W: Word> Reachability<'a, W> {
             if !self.events.is_empty() {
                 return Ok(true);
             }
-            monitor.note(Reporter::Reachability, self.stats());
+            self.report(monitor);
             monitor.check()?;
         }
         Ok(false)
@@ -138,29 +133,47 @@ impl<'a, W: Word> Reachability<'a, W> {
 
     /// Explores one batch. Returns false if nothing waits.
     fn advance(&mut self) -> Result<bool, Halt> {
+        if self.shuns_crowds && self.is_crowded() {
+            return Err(Halt::Crowded);
+        }
         self.fill_batch();
         let jobs = self.batch.jobs.len();
         if jobs == 0 {
             return Ok(false);
         }
-        let bytes = if self.has_team() { self.explore_together()? } else { self.explore_alone()? };
+        let is_shared = self.has_team();
+        let work = Work { batch: &self.batch, watches: &self.watches, options: self.setting.options };
+        let bytes = match self.team.as_ref().filter(|_| is_shared) {
+            Some(team) => team.explore(work, &mut self.shards)?,
+            None => work.alone(&mut self.worker, &mut self.pending, &mut self.shards)?,
+        };
         self.jobs_wanted = (jobs * BATCH_BYTES / bytes.max(1)).clamp(1, MOST_JOBS).min(2 * self.jobs_wanted);
         self.explored += self.batch.sources.len() as u64;
         self.finish_batch();
+        self.review_passing();
         Ok(true)
     }
 
     /// The way from an initial state through `link`.
-    pub(crate) fn legs(&self, mut link: Link) -> Vec<Leg> {
-        let mut legs = Vec::new();
-        while link.parent != Link::ROOT {
-            legs.push(Leg::Fire(link.via));
-            let parent = link.parent as usize;
-            link = self.shards[parent % self.shards.len()].store.links[parent / self.shards.len()];
+    pub(crate) fn legs(&self, link: Link) -> Result<Vec<Leg>, Halt> {
+        let count = self.shards.len();
+        let (start, path) =
+            link.path(|parent| self.shards[parent as usize % count].store.links[parent as usize / count]);
+        if self.setting.system.program.reduced.alters_paths() {
+            return unreduce(self.setting, start, &path)?.ok_or(Halt::Astray);
         }
-        legs.push(Leg::Start(link.via));
-        legs.reverse();
-        legs
+        Ok([Leg::Start(start)].into_iter().chain(path.into_iter().map(Leg::Fire)).collect())
+    }
+
+    /// Compares states by an abstraction from now on, whose keys are the gauges of the last question.
+    pub(crate) fn compare_by(&mut self, abstraction: &'a Abstraction) {
+        let gauges = self.setting.system.program.questions.last().map_or(&[][..], |keys| &keys.gauges);
+        self.shards[0].filter = Some(Filter::new(self.setting, abstraction, gauges));
+    }
+
+    /// Whether the abstraction has left out a state.
+    pub(crate) fn has_merged(&self) -> bool {
+        self.shards[0].filter.as_ref().is_some_and(|filter| filter.has_merged)
     }
 
     /// What has been stored so far.
@@ -179,16 +192,49 @@ impl<'a, W: Word> Reachability<'a, W> {
 
     /// Whether a clock stood still in some explored state, so that zones may hold more than is reachable.
     pub(crate) fn met_stopwatch(&mut self) -> bool {
-        self.worker.met_stopwatch
-            || self.team.iter_mut().flat_map(Team::workers).any(|worker| worker.met_stopwatch)
+        self.workers().any(|worker| {
+            worker.met_stopwatch || worker.passage.as_ref().is_some_and(|passage| passage.met_stopwatch)
+        })
+    }
+
+    fn workers(&mut self) -> impl Iterator<Item = &mut Worker<'a, W>> {
+        [&mut self.worker].into_iter().chain(self.team.iter_mut().flat_map(Team::workers))
+    }
+
+    fn passages(&mut self) -> impl Iterator<Item = &mut Passage<'a, W>> {
+        self.workers().flat_map(|worker| &mut worker.passage)
+    }
+
+    fn report(&mut self, monitor: &mut Monitor) {
+        monitor.note(Reporter::Reachability, self.stats());
+        let passes = self.passages().map(|passage| passage.passes);
+        monitor.passes =
+            passes.fold(Passes::default(), |all, own| std::array::from_fn(|each| all[each] + own[each]));
+    }
+
+    fn review_passing(&mut self) {
+        let mut thrift = self.thrift.take();
+        let samples = self.passages().flat_map(|passage| passage.samples.drain(..));
+        if thrift.as_mut().is_some_and(|thrift| thrift.approves(samples)) {
+            self.thrift = thrift;
+        } else {
+            self.passages().for_each(|passage| passage.shortcuts = None);
+        }
+    }
+
+    fn is_crowded(&self) -> bool {
+        let (stored, states) = self.shards.iter().fold((0, 0), |(stored, states), Shard { store, .. }| {
+            (stored + store.stored as usize, states + store.states.len())
+        });
+        stored >= CROWD.0 && stored >= CROWD.1 * states
     }
 
     fn stats(&self) -> Stats {
         let mut stats = Stats { explored: self.explored, bytes: self.queue.bytes(), ..Stats::default() };
-        for Shard { store, .. } in &self.shards {
+        for Shard { store, filter, .. } in &self.shards {
             stats.stored += store.stored;
             stats.waiting += store.waiting;
-            stats.bytes += store.bytes();
+            stats.bytes += store.bytes() + filter.as_ref().map_or(0, |filter| filter.store.bytes());
         }
         stats
     }
@@ -224,58 +270,16 @@ impl<'a, W: Word> Reachability<'a, W> {
         }
         if self.team.is_none() {
             self.team = Team::start(self.setting, threads);
+            // The new workers must know whether states are still passed.
+            self.review_passing();
         }
         self.team.is_some()
     }
 
-    /// Returns the size of the successors.
-    fn explore_alone(&mut self) -> Result<usize, Halt> {
-        let (count, mut bytes) = (self.shards.len(), 0);
-        for position in 0..self.batch.jobs.len() {
-            may_take(position, self.setting)?;
-            self.worker.take(self.batch.job(position, &self.shards), position)?;
-            self.worker.explore(&self.watches, &mut |serial, time, successor| {
-                bytes += size(successor);
-                self.shards[owner(successor.hash, count)].receive(&self.watches, serial, time, successor)
-            })?;
-        }
-        Ok(bytes)
-    }
-
-    fn explore_together(&mut self) -> Result<usize, Halt> {
-        let Self { team: Some(team), batch, shards, watches, setting, .. } = self else {
-            return self.explore_alone();
-        };
-        let (jobs, parcels, bytes) = (batch.jobs.len(), team.mail.len(), AtomicUsize::new(0));
-        team.threads.share(parcels, &|thread, parcel| {
-            let (mut worker, mut boxes) =
-                (lock(&team.workers[thread]), team.mail[parcel].iter().map(lock).collect::<Vec<_>>());
-            let mut own_bytes = 0;
-            boxes.iter_mut().for_each(|mail| mail.clear());
-            for position in jobs * parcel / parcels..jobs * (parcel + 1) / parcels {
-                may_take(position, *setting)?;
-                worker.take(batch.job(position, shards), position)?;
-                worker.explore(watches, &mut |serial, time, successor| {
-                    own_bytes += size(successor);
-                    boxes[owner(successor.hash, shards.len())].post(serial, time, successor);
-                    Ok(())
-                })?;
-            }
-            bytes.fetch_add(own_bytes, Ordering::Relaxed);
-            Ok(())
-        })?;
-        let shards: Vec<_> = shards.iter_mut().map(Mutex::new).collect();
-        team.threads.each(&|own| {
-            let mut shard = lock(&shards[own]);
-            team.mail.iter().try_for_each(|boxes| lock(&boxes[own]).deliver(&mut shard, watches))
-        })?;
-        Ok(bytes.into_inner())
-    }
-
     /// Queues the new states and events in the order that one thread would have found them.
     fn finish_batch(&mut self) {
-        let mut events = std::mem::take(&mut self.worker.events);
-        self.team.iter_mut().flat_map(Team::workers).for_each(|worker| events.append(&mut worker.events));
+        let mut events = Vec::new();
+        self.workers().for_each(|worker| events.append(&mut worker.events));
         for shard in &mut self.shards {
             shard.store.collect_garbage();
             events.append(&mut shard.events);
@@ -289,30 +293,4 @@ impl<'a, W: Word> Reachability<'a, W> {
             self.events.make_contiguous().sort_by_key(|event| event.earliest);
         }
     }
-}
-
-impl<'a, W: Word> Team<'a, W> {
-    /// `None` if the system has no threads to give, in which case one does all the work.
-    fn start(setting: Setting<'a, W>, threads: usize) -> Option<Self> {
-        Some(Self {
-            threads: Arc::new(Threads::start(threads)?),
-            workers: (0..threads).map(|_| Mutex::new(Worker::new(setting))).collect(),
-            mail: (0..threads * PARCELS_PER_THREAD)
-                .map(|_| (0..threads).map(|_| Mutex::new(Mail::new())).collect())
-                .collect(),
-        })
-    }
-
-    fn workers(&mut self) -> impl Iterator<Item = &mut Worker<'a, W>> {
-        self.workers.iter_mut().map(|worker| worker.get_mut().unwrap_or_else(PoisonError::into_inner))
-    }
-}
-
-/// Looks at the clock now and then, as slow states can make a batch long.
-fn may_take<W: Word>(position: usize, setting: Setting<W>) -> Result<(), Halt> {
-    if position % 16 == 15 { setting.options.may_go_on() } else { Ok(()) }
-}
-
-fn size<W: Word>(successor: &Successor<W>) -> usize {
-    size_of_val(successor.state) + size_of_val(successor.zone)
 }

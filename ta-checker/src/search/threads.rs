@@ -1,4 +1,4 @@
-//! The threads of a search. Nothing here is generic, so it is compiled once for all widths.
+//! The threads of a search. Little here is generic, so it is compiled once for all widths.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -25,6 +25,11 @@ impl Threads {
     /// Runs `lead` on one of the threads, so that handing out work does not wait for a sleeper to wake.
     pub(super) fn host(&self, lead: &mut (dyn FnMut() -> Result<bool, Halt> + Send)) -> Result<bool, Halt> {
         self.0.install(lead)
+    }
+
+    /// Has every thread make one value, in the order of their numbers.
+    pub(super) fn make<T: Send>(&self, value: impl Fn() -> T + Sync) -> Vec<T> {
+        self.0.broadcast(|_| value())
     }
 
     /// Runs `task` on every thread, with that thread's number.

@@ -6,27 +6,16 @@
 //! With an observer clock the graph also has *ticks*: edges that only reset the observer, once it
 //! has reached a period. Time diverges on exactly those endless paths that tick for ever.
 
-use ta_dbm::{ClockBounds, Federation, Kernels, Origin, Word, Zone};
+use ta_dbm::{Federation, Origin, Word, Zone};
 
 use super::Setting;
-use crate::Doubt;
+use super::node_table::NodeTable;
 use crate::atom::Atom;
-use crate::discrete::{Profile, Target};
+use crate::discrete::Target;
 use crate::halt::Halt;
 use crate::program::Test;
-use crate::store::{StateTable, ZonePool, hash, id_from};
-use crate::symbolic::{Arrival, Explorer, fill_bounds, stays};
+use crate::symbolic::{Arrival, Explorer, stays};
 use crate::witness::Leg;
-
-/// A zone of a discrete state.
-#[derive(Clone, Copy)]
-pub(crate) struct Node {
-    pub(crate) state: u32,
-    zone: u32,
-    dimension: u16,
-    /// Whether no path from it is of interest. Zones that such a node covers are left out.
-    pub(crate) done: bool,
-}
 
 /// An edge that has just been found.
 pub(crate) struct Found<'f> {
@@ -45,6 +34,8 @@ pub(crate) struct Unfolding<'a, W: Word> {
     pub(crate) graph: Graph<'a, W>,
     /// The period of ticks, if there are any.
     period: Option<i64>,
+    /// Whether the edges that it finds say where clocks come from, which is slower.
+    pub(crate) tells_origins: bool,
 }
 
 /// The nodes so far, and the means to add the next ones.
@@ -53,42 +44,23 @@ pub(crate) struct Graph<'a, W: Word> {
     /// What every path must stay inside.
     pub(crate) inside: Option<&'a Test>,
     pub(crate) target: Explorer<'a, W>,
-    arrival: Arrival<W>,
-    pub(crate) table: NodeTable<W>,
+    arrival: Arrival<'a, W>,
+    pub(crate) table: NodeTable<'a, W>,
     reached: Vec<u32>,
-}
-
-pub(crate) struct NodeTable<W: Word> {
-    pub(crate) nodes: Vec<Node>,
-    pub(crate) states: StateTable,
-    zones: ZonePool<W>,
-    kernels: &'static Kernels<W>,
-    flat: Vec<W>,
-    bounds: ClockBounds<W>,
-    threshold: Vec<W>,
 }
 
 impl<'a, W: Word> Unfolding<'a, W> {
     pub(crate) fn new(setting: Setting<'a, W>, inside: Option<&'a Test>, period: Option<i64>) -> Self {
-        let table = NodeTable {
-            nodes: Vec::new(),
-            states: StateTable::new(setting.system.program.packing.len()),
-            zones: ZonePool::new(),
-            kernels: setting.kernels,
-            flat: Vec::new(),
-            bounds: ClockBounds::new(),
-            threshold: Vec::new(),
-        };
         let explorer = || Explorer::new(setting.system, setting.kernels);
         let graph = Graph {
             setting,
             inside,
             target: explorer(),
-            arrival: Arrival::new(setting.kernels),
-            table,
+            arrival: setting.arrival(),
+            table: NodeTable::new(setting),
             reached: Vec::new(),
         };
-        Self { source: explorer(), graph, period }
+        Self { source: explorer(), graph, period, tells_origins: false }
     }
 
     /// Adds the initial nodes. Returns whether the network has an initial state.
@@ -118,22 +90,10 @@ impl<'a, W: Word> Unfolding<'a, W> {
 
     /// Puts a node in [`Self::source`]. If a node that is done covers it, it is done instead, and this returns false.
     pub(crate) fn open(&mut self, node: u32) -> Result<bool, Halt> {
-        let table = &mut self.graph.table;
-        let Node { state, zone, .. } = table.nodes[node as usize];
-        self.source.open(table.states.state(state), true)?;
-        let dimension = self.source.machine.profile.dimension();
-        self.graph.arrival.zone.load_flat(dimension, table.zones.shelf(dimension).get(zone));
-        if table.is_settled(
-            state,
-            &self.graph.arrival.zone,
-            &self.source.machine.profile,
-            self.graph.setting,
-        )? {
-            table.nodes[node as usize].done = true;
-            table.states.retain(state, |[_, other]| other != node)?;
+        if self.graph.table.settle(node)? {
             return Ok(false);
         }
-        self.source.add_copy(&self.graph.arrival.zone)?;
+        self.graph.table.load(node, &mut self.source)?;
         self.source.find_candidates()?;
         Ok(true)
     }
@@ -147,6 +107,9 @@ impl<'a, W: Word> Unfolding<'a, W> {
                 self.graph.follow(Leg::Tick(period), &ripe, &here, visit)?;
             }
         }
+        if !self.tells_origins && matches!(self.graph.inside, None | Some(Test::Data(_))) {
+            return self.graph.follow_all(&mut self.source, visit);
+        }
         self.source.transitions(|enabled| {
             let leg = Leg::Fire(enabled.fingerprint());
             if enabled.faults {
@@ -158,7 +121,31 @@ impl<'a, W: Word> Unfolding<'a, W> {
     }
 }
 
-impl<W: Word> Graph<'_, W> {
+impl<'a, W: Word> Graph<'a, W> {
+    /// Takes all transitions of `source`, where the predicate speaks of data only.
+    fn follow_all(&mut self, source: &mut Explorer<'a, W>, visit: &mut dyn FnMut(Found)) -> Result<(), Halt> {
+        source.successors(&mut self.arrival, &mut |step| {
+            let mut found = |node| {
+                visit(Found { leg: Leg::Fire(step.via), node, after: step.state.is_some(), origins: &[] })
+            };
+            let truth = match (step.state, self.inside) {
+                (Some(state), Some(Test::Data(entry))) => {
+                    self.target.machine.unpack(state);
+                    self.target.machine.evaluate(*entry)?
+                }
+                _ => Some(1),
+            };
+            match step.state.zip(truth) {
+                Some((_, 0)) => {}
+                Some((state, _)) => {
+                    self.table.admit(state, step.zone, step.flat)?.into_iter().map(Some).for_each(found)
+                }
+                None => found(None),
+            }
+            Ok(())
+        })
+    }
+
     /// Takes `enabled` into `target` and lets time pass inside the predicate.
     fn follow(
         &mut self,
@@ -171,7 +158,7 @@ impl<W: Word> Graph<'_, W> {
         self.arrival.expect(profile)?;
         self.reached.clear();
         let mut add = |zone: &Zone<W>| {
-            self.reached.extend(self.table.intern(&target.state, zone, profile, self.setting)?);
+            self.reached.extend(self.table.admit(&target.state, zone, None)?);
             Ok(())
         };
         match self.inside {
@@ -205,81 +192,5 @@ impl<W: Word> Graph<'_, W> {
         let nodes = faults.then_some(None).into_iter().chain(self.reached.iter().copied().map(Some));
         nodes.for_each(|node| visit(Found { leg, node, after: true, origins: &target.origins }));
         Ok(())
-    }
-}
-
-impl<W: Word> NodeTable<W> {
-    pub(crate) fn bytes(&self) -> usize {
-        self.states.bytes() + self.zones.bytes() + size_of_val(self.nodes.as_slice())
-    }
-
-    /// Opens a node in `explorer`.
-    pub(crate) fn load(&self, node: u32, explorer: &mut Explorer<W>) -> Result<(), Halt> {
-        let Node { state, zone, dimension, .. } = self.nodes[node as usize];
-        explorer.open(self.states.state(state), false)?;
-        explorer.add(|own| {
-            own.load_flat(dimension.into(), self.zones.shelf(dimension.into()).get(zone));
-            Ok(())
-        })
-    }
-
-    /// Notes that no path from an explored node is of interest. The finished nodes that it includes no
-    /// longer need to be compared with.
-    pub(crate) fn finish(&mut self, node: u32) -> Result<(), Halt> {
-        self.nodes[node as usize].done = true;
-        let Node { state, zone, dimension, .. } = self.nodes[node as usize];
-        let shelf = self.zones.shelf(dimension.into());
-        let is_included = |other| self.kernels.flat_subset(shelf.get(other), shelf.get(zone));
-        self.states.retain(state, |[other, its_node]| {
-            its_node == node || !self.nodes[its_node as usize].done || !is_included(other)
-        })
-    }
-
-    /// The node of a zone, unless one that is done covers it.
-    fn intern(
-        &mut self,
-        words: &[u32],
-        zone: &Zone<W>,
-        profile: &Profile,
-        setting: Setting<W>,
-    ) -> Result<Option<u32>, Halt> {
-        let (state, _) = self.states.intern(hash(words), words)?;
-        if self.is_settled(state, zone, profile, setting)? {
-            return Ok(None);
-        }
-        zone.write_flat(&mut self.flat);
-        let dimension = u16::try_from(zone.dimension()).map_err(|_| Halt::Doubt(Doubt::Overflow))?;
-        let zone = self.zones.intern(zone.dimension(), &self.flat)?;
-        let entries = self.states.entries(state);
-        if let Some([_, node]) = entries.iter().find(|[other, _]| *other == zone) {
-            return Ok(Some(*node));
-        }
-        let node = id_from(self.nodes.len())?;
-        self.states.truncate_and_push(state, entries.len(), [zone, node])?;
-        self.nodes.push(Node { state, zone, dimension, done: false });
-        Ok(Some(node))
-    }
-
-    /// Whether a node that is done covers `zone`.
-    fn is_settled(
-        &mut self,
-        state: u32,
-        zone: &Zone<W>,
-        profile: &Profile,
-        setting: Setting<W>,
-    ) -> Result<bool, Halt> {
-        let entries = self.states.entries(state).iter().rev();
-        let mut done = entries.filter(|[_, node]| self.nodes[*node as usize].done).peekable();
-        if done.peek().is_none() {
-            return Ok(false);
-        }
-        if setting.may_simulate && profile.diagonals.is_empty() {
-            fill_bounds(&profile.clocks, &mut self.bounds)?;
-            zone.write_alu_threshold(&self.bounds, &mut self.threshold);
-        } else {
-            zone.write_flat(&mut self.threshold);
-        }
-        let shelf = self.zones.shelf(zone.dimension());
-        Ok(done.any(|[other, _]| setting.kernels.flat_subset(&self.threshold, shelf.get(*other))))
     }
 }

@@ -2,12 +2,14 @@
 
 use ta_dbm::{Federation, Word, Zone};
 
+use super::passage::{Passage, Stop};
+use super::unreduce::seal;
 use super::{Coverage, Setting};
-use crate::discrete::Target;
 use crate::halt::Halt;
 use crate::program::{Gauge, Question, Test};
 use crate::store::{Link, Passed, Successor, hash};
-use crate::symbolic::{Arrival, Explorer};
+use crate::symbolic::{Arrival, Explorer, Flat, Step};
+use crate::{Options, TraceKind};
 
 /// What a search does about one of the program's questions.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -63,7 +65,8 @@ pub(super) struct Source {
 pub(super) struct Worker<'a, W: Word> {
     setting: Setting<'a, W>,
     explorer: Explorer<'a, W>,
-    arrival: Arrival<W>,
+    arrival: Arrival<'a, W>,
+    pub(super) passage: Option<Passage<'a, W>>,
     flat: Vec<W>,
     sources: Vec<Source>,
     serial: Serial,
@@ -85,13 +88,11 @@ fn earliest<W: Word>(zone: &Zone<W>) -> i64 {
 impl<'a, W: Word> Worker<'a, W> {
     pub(super) fn new(setting: Setting<'a, W>) -> Self {
         let questions = &setting.system.program.questions;
-        let needs_timing = |question: &Question| {
-            !question.gauges.is_empty() || question.goal.as_ref().is_some_and(Test::mentions_deadlock)
-        };
         Self {
             setting,
             explorer: Explorer::new(setting.system, setting.kernels),
-            arrival: Arrival::new(setting.kernels),
+            arrival: setting.arrival(),
+            passage: Passage::new(setting),
             flat: Vec::new(),
             sources: Vec::new(),
             serial: 0,
@@ -100,7 +101,7 @@ impl<'a, W: Word> Worker<'a, W> {
                 .iter()
                 .map(|question| vec![Coverage::default(); question.gauges.len()])
                 .collect(),
-            needs_timing: questions.iter().any(needs_timing),
+            needs_timing: questions.iter().any(Question::needs_timing),
             met_stopwatch: false,
         }
     }
@@ -108,15 +109,18 @@ impl<'a, W: Word> Worker<'a, W> {
     /// Passes on the initial states. Returns whether there are any.
     pub(super) fn start(&mut self, sink: Sink<W>) -> Result<bool, Halt> {
         let Self { setting, explorer, arrival, flat, serial, events, .. } = self;
-        let mut output = Output { setting, arrival, flat, serial, events };
+        let mut output = Output { options: setting.options, flat, serial, events };
         setting.initial_states(&mut explorer.machine, |machine, number, faults| {
             let link = Link { parent: Link::ROOT, via: number };
             if faults {
                 output.fault(link, 0);
                 return Ok(());
             }
-            output.arrival.expect(&machine.target.profile)?;
-            output.arrive(&setting.void(), &machine.target, link, sink)
+            arrival.expect(&machine.target.profile)?;
+            let target = &machine.target;
+            arrival.arrive(&setting.void(), target, &mut |zone| {
+                output.send(Stop { state: &target.state, zone, flat: None }, Link::ROOT, Some(number), sink)
+            })
         })
     }
 
@@ -144,24 +148,20 @@ impl<'a, W: Word> Worker<'a, W> {
                 (0..self.sources.len()).try_for_each(|source| self.observe(question, *watch, source))?;
             }
         }
-        let Self { setting, explorer, arrival, flat, sources, serial, events, .. } = self;
-        let mut output = Output { setting, arrival, flat, serial, events };
-        explorer.transitions(|enabled| {
-            let source = &sources[enabled.source];
-            if enabled.faults {
-                output.fault(source.link, earliest(enabled.zone));
-                return Ok(());
+        let Self { setting, explorer, arrival, passage, flat, sources, serial, events, .. } = self;
+        let mut output = Output { options: setting.options, flat, serial, events };
+        explorer.successors(arrival, &mut |step| {
+            let (source, &Step { zone, flat, via, .. }) = (&sources[step.source], step);
+            match (step.state, &mut *passage) {
+                (Some(state), None) => output.send(Stop { state, zone, flat }, source.node, Some(via), sink),
+                (Some(state), Some(passage)) => passage
+                    .cross(state, step, &mut |stop| output.send(stop, source.node, None, sink).and(Ok(false)))
+                    .map(drop),
+                (None, _) => {
+                    output.fault(source.link, earliest(zone));
+                    Ok(())
+                }
             }
-            let target = &enabled.machine.target;
-            if enabled.is_first {
-                output.arrival.expect(&target.profile)?;
-            }
-            output.arrive(
-                enabled.zone,
-                target,
-                Link { parent: source.node, via: enabled.fingerprint() },
-                sink,
-            )
         })
     }
 
@@ -218,41 +218,37 @@ impl<'a, W: Word> Worker<'a, W> {
     }
 }
 
-/// The parts of a worker that turn enabled zones into successors and events.
-struct Output<'o, 'a, W: Word> {
-    setting: &'o Setting<'a, W>,
-    arrival: &'o mut Arrival<W>,
+/// The parts of a worker that turn steps into successors and events.
+struct Output<'o, W: Word> {
+    options: &'o Options,
     flat: &'o mut Vec<W>,
     serial: &'o mut Serial,
     events: &'o mut Vec<(Serial, Event<W>)>,
 }
 
-impl<W: Word> Output<'_, '_, W> {
+impl<W: Word> Output<'_, W> {
     fn fault(&mut self, link: Link, earliest: i64) {
         *self.serial += 1;
         self.events.push((*self.serial, Event { sighting: Sighting::Fault(None), link, earliest }));
     }
 
+    /// Without a `via` the state is linked to its parent by its seal.
     #[inline]
-    fn arrive(&mut self, enabled: &Zone<W>, target: &Target, link: Link, sink: Sink<W>) -> Result<(), Halt> {
-        self.arrival.arrive(enabled, target, &mut |zone| {
-            *self.serial += 1;
-            // One state can have enough successors to outlast the time limit.
-            if self.serial.is_multiple_of(64) {
-                self.setting.options.may_go_on()?;
-            }
-            zone.write_flat(self.flat);
-            let (state, profile) = (target.state.as_slice(), &target.profile);
-            let may_simulate = self.setting.may_simulate && profile.diagonals.is_empty();
-            let successor = Successor {
-                state,
-                hash: hash(state),
-                zone: self.flat,
-                clocks: &profile.clocks,
-                may_simulate,
-                link,
-            };
-            sink(*self.serial, earliest(zone), &successor)
-        })
+    fn send(
+        &mut self,
+        Stop { state, zone, flat }: Stop<W>,
+        parent: u32,
+        via: Option<u32>,
+        sink: Sink<W>,
+    ) -> Result<(), Halt> {
+        *self.serial += 1;
+        // One state can have enough successors to outlast the time limit.
+        if self.serial.is_multiple_of(64) {
+            self.options.may_go_on()?;
+        }
+        let (Flat { words, dimension }, hash) = (Flat::of(flat, zone, self.flat), hash(state));
+        let link = Link { parent, via: via.unwrap_or_else(|| seal(hash, words)) };
+        let earliest = if self.options.trace == TraceKind::Fastest { earliest(zone) } else { 0 };
+        sink(*self.serial, earliest, &Successor { state, hash, zone: words, dimension, link })
     }
 }

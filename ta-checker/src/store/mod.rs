@@ -1,5 +1,6 @@
 //! Where symbolic states are kept: flat arrays, with no allocation per state.
 
+mod index;
 mod packed;
 mod passed;
 mod states;

@@ -3,7 +3,7 @@
 use hashbrown::HashTable;
 use rustc_hash::FxHashMap;
 
-use super::{hash, id_from, make_room, table_bytes};
+use super::{has_room, hash, id_from, make_room, make_room_in_table, table_bytes};
 use crate::halt::Halt;
 
 /// The words before a zone's bytes: its number of references and its length.
@@ -27,6 +27,14 @@ fn read(words: &[u32], id: u32) -> &[u8] {
     &bytemuck::cast_slice(rest)[..header[1] as usize]
 }
 
+/// The ids of the zones that have references. A freed place keeps its length.
+fn in_use(words: &[u32]) -> impl Iterator<Item = u32> {
+    let next = |at: &usize| Some(at + words_for(words[at + 1] as usize)).filter(|next| *next < words.len());
+    std::iter::successors((!words.is_empty()).then_some(0), next)
+        .filter(|at| words[*at] > 0)
+        .map(|at| at as u32)
+}
+
 impl PackedPool {
     pub(super) fn bytes(&self) -> usize {
         size_of_val(self.words.as_slice()) + table_bytes(&self.index)
@@ -43,6 +51,9 @@ impl PackedPool {
             self.words[id as usize] += 1;
             return Ok(id);
         }
+        make_room_in_table(&mut self.index, || {
+            in_use(&self.words).map(|id| (hash(read(&self.words, id)), id))
+        })?;
         let size = words_for(packed.len());
         let id = match self.free.get_mut(&size).and_then(Vec::pop) {
             Some(id) => id,
@@ -55,7 +66,7 @@ impl PackedPool {
         let (header, rest) = self.words[id as usize..].split_at_mut(HEADER);
         header.copy_from_slice(&[1, packed.len() as u32]);
         bytemuck::cast_slice_mut(rest)[..packed.len()].copy_from_slice(packed);
-        self.index.insert_unique(own_hash, id, |id| hash(read(&self.words, *id)));
+        self.index.insert_unique(own_hash, id, has_room);
         Ok(id)
     }
 

@@ -8,9 +8,7 @@ use ta_dbm::{ClockBounds, Kernels, Overflow, Packer, Relation, Word, Zone};
 use super::packed::PackedPool;
 use super::states::Entry;
 use super::{StateTable, ZonePool, id_from, make_room};
-use crate::analysis::ClockUse;
 use crate::halt::Halt;
-use crate::symbolic::fill_bounds;
 
 /// Marks the node of an entry that has not been explored yet.
 const WAITING: u32 = 1 << 31;
@@ -20,12 +18,24 @@ const WAITING: u32 = 1 << 31;
 pub(crate) struct Link {
     /// [`Self::ROOT`] for an initial state.
     pub(crate) parent: u32,
-    /// The fingerprint of the transition, or the number of the initial locations.
+    /// The fingerprint of the transition, the seal of the state where reductions alter paths, or the number
+    /// of the initial locations.
     pub(crate) via: u32,
 }
 
 impl Link {
     pub(crate) const ROOT: u32 = u32::MAX;
+
+    /// The number of the initial locations that it comes from, and each `via` after that.
+    pub(crate) fn path(self, link_of: impl Fn(u32) -> Self) -> (u32, Vec<u32>) {
+        let links = std::iter::successors(Some(self), |link| {
+            (link.parent != Self::ROOT).then(|| link_of(link.parent))
+        });
+        let mut path: Vec<_> = links.map(|link| link.via).collect();
+        let start = path.pop().unwrap_or_default();
+        path.reverse();
+        (start, path)
+    }
 }
 
 /// A symbolic state on its way into a store.
@@ -34,10 +44,7 @@ pub(crate) struct Successor<'s, W> {
     pub(crate) state: &'s [u32],
     pub(crate) hash: u64,
     pub(crate) zone: &'s [W],
-    /// The active clocks, with their ceilings.
-    pub(crate) clocks: &'s [ClockUse],
-    /// Whether a zone that only simulates it may cover it.
-    pub(crate) may_simulate: bool,
+    pub(crate) dimension: usize,
     pub(crate) link: Link,
 }
 
@@ -70,7 +77,6 @@ pub(crate) struct Passed<W: Word> {
     garbage: Vec<(usize, u32)>,
     evicted: Vec<usize>,
     scratch: Zone<W>,
-    bounds: ClockBounds<W>,
     threshold: Vec<W>,
     /// By dimension, the flat zone of all valuations, once it has been needed.
     universes: Vec<Vec<W>>,
@@ -97,7 +103,6 @@ impl<W: Word> Passed<W> {
             garbage: Vec::new(),
             evicted: Vec::new(),
             scratch: Zone::zero(1).with_kernels(kernels),
-            bounds: ClockBounds::new(),
             threshold: Vec::new(),
             universes: Vec::new(),
         }
@@ -120,14 +125,34 @@ impl<W: Word> Passed<W> {
         Ok(())
     }
 
+    /// Whether a stored zone plainly includes the successor. If not, it may still be covered.
     #[inline]
-    pub(crate) fn insert(&mut self, successor: &Successor<W>) -> Result<Option<Added>, Halt> {
+    pub(crate) fn includes(&self, successor: &Successor<W>) -> bool {
+        let (Zones::Flat(pool), Ok(state)) = (&self.zones, self.states.find(successor.hash, successor.state))
+        else {
+            return false;
+        };
+        let (shelf, kernels) = (pool.shelf(successor.dimension), self.scratch.kernels());
+        self.states
+            .entries(state)
+            .iter()
+            .rev()
+            .any(|&[zone, _]| kernels.flat_subset(successor.zone, shelf.get(zone)))
+    }
+
+    /// Adds a successor unless it is covered. If `ceilings` gives those of its state, simulation covers too.
+    #[inline]
+    pub(crate) fn insert<'b>(
+        &mut self,
+        successor: &Successor<W>,
+        ceilings: impl FnOnce() -> Option<&'b ClockBounds<W>>,
+    ) -> Result<Option<Added>, Halt> {
         let (state, is_new_state) = self.states.intern(successor.hash, successor.state)?;
         self.evicted.clear();
-        if !is_new_state && self.is_covered(state, successor)? {
+        if !is_new_state && self.is_covered(state, successor, ceilings) {
             return Ok(None);
         }
-        let dimension = successor.clocks.len() + 1;
+        let dimension = successor.dimension;
         let (kept, outdoes_explored) = self.evict(state, dimension);
         let zone = match &mut self.zones {
             Zones::Flat(pool) => pool.intern(dimension, successor.zone)?,
@@ -156,28 +181,32 @@ impl<W: Word> Passed<W> {
 
     /// Also notes, in descending order, the entries that the successor includes.
     #[inline]
-    fn is_covered(&mut self, state: u32, successor: &Successor<W>) -> Result<bool, Halt> {
-        let dimension = successor.clocks.len() + 1;
+    fn is_covered<'b>(
+        &mut self,
+        state: u32,
+        successor: &Successor<W>,
+        ceilings: impl FnOnce() -> Option<&'b ClockBounds<W>>,
+    ) -> bool {
+        let dimension = successor.dimension;
         let (entries, kernels) = (self.states.entries(state), self.scratch.kernels());
         let shelf = match &mut self.zones {
             Zones::Flat(pool) => pool.shelf(dimension),
             Zones::Packed(pool, packer) => {
                 self.scratch.load_flat(dimension, successor.zone);
                 let relation = |zone| packer.relation(&self.scratch, pool.get(zone));
-                return Ok(is_included(entries, self.spares_waiting, &mut self.evicted, relation));
+                return is_included(entries, self.spares_waiting, &mut self.evicted, relation);
             }
         };
         let relation = |zone| kernels.flat_relation(successor.zone, shelf.get(zone));
         if is_included(entries, self.spares_waiting, &mut self.evicted, relation) {
-            return Ok(true);
+            return true;
         }
-        if !successor.may_simulate || self.evicted.len() == entries.len() {
-            return Ok(false);
-        }
-        fill_bounds(successor.clocks, &mut self.bounds)?;
+        let Some(bounds) = (self.evicted.len() < entries.len()).then(ceilings).flatten() else {
+            return false;
+        };
         self.scratch.load_flat(dimension, successor.zone);
-        self.scratch.write_alu_threshold(&self.bounds, &mut self.threshold);
-        Ok(entries.iter().any(|&[zone, _]| kernels.flat_subset(&self.threshold, shelf.get(zone))))
+        self.scratch.write_alu_threshold(bounds, &mut self.threshold);
+        entries.iter().any(|&[zone, _]| kernels.flat_subset(&self.threshold, shelf.get(zone)))
     }
 
     /// Moves the surviving entries to the front. Returns their number, and whether an explored one went.

@@ -1,8 +1,7 @@
 //! Packed discrete states, each with the list of its zones.
 
-use hashbrown::HashTable;
-
-use super::{has_room, hash, id_from, make_room, make_room_in_table, table_bytes};
+use super::index::Index;
+use super::{hash, id_from, make_room};
 use crate::halt::Halt;
 
 /// A zone's id, and a word that the search gives a meaning to.
@@ -16,7 +15,8 @@ const HEADER: usize = 3;
 pub(crate) struct StateTable {
     stride: usize,
     records: Vec<u32>,
-    index: HashTable<u32>,
+    len: usize,
+    index: Index,
     /// Lists of two or more entries lie side by side here, in blocks whose size is a power of two.
     blocks: Vec<Entry>,
     /// The starts of unused blocks, by the logarithm of their size.
@@ -28,28 +28,54 @@ impl StateTable {
         Self {
             stride: HEADER + words,
             records: Vec::new(),
-            index: HashTable::new(),
+            len: 0,
+            index: Index::new(),
             blocks: Vec::new(),
             free: Default::default(),
         }
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        size_of_val(self.records.as_slice()) + size_of_val(self.blocks.as_slice()) + table_bytes(&self.index)
+        size_of_val(self.records.as_slice())
+            + size_of_val(self.blocks.as_slice())
+            + self.index.bytes(self.len)
+    }
+
+    /// The number of discrete states.
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    /// The id of some state that is likely to have this hash. See [`Index`] for why.
+    #[inline]
+    pub(crate) fn glance(&self, state_hash: u64) -> u32 {
+        self.index.glance(state_hash)
+    }
+
+    /// Reads a word of a state's record, if there is one, to bring it into the cache.
+    #[inline]
+    pub(crate) fn touch(&self, id: u32) -> u32 {
+        self.records.get(id as usize * self.stride + HEADER).copied().unwrap_or(0)
+    }
+
+    /// The id of a state, or else its place in the index.
+    #[inline]
+    pub(super) fn find(&self, state_hash: u64, state: &[u32]) -> Result<u32, usize> {
+        // States are a few words long, too short for a call to `memcmp` to pay.
+        self.index.find(state_hash, |id| self.state(id).iter().zip(state).all(|(a, b)| a == b))
     }
 
     /// The id of a state, and whether it is new.
     #[inline]
     pub(crate) fn intern(&mut self, state_hash: u64, state: &[u32]) -> Result<(u32, bool), Halt> {
-        let (records, stride) = (&self.records, self.stride);
-        let words = |id: &u32| &records[*id as usize * stride..][HEADER..stride];
-        // States are a few words long, too short for a call to `memcmp` to pay.
-        if let Some(id) = self.index.find(state_hash, |id| words(id).iter().zip(state).all(|(a, b)| a == b)) {
-            return Ok((*id, false));
-        }
-        let id = id_from(self.index.len())?;
-        make_room_in_table(&mut self.index, || (0..id).map(|id| (hash(words(&id)), id)))?;
-        self.index.insert_unique(state_hash, id, has_room);
+        let place = match self.find(state_hash, state) {
+            Ok(id) => return Ok((id, false)),
+            Err(place) => place,
+        };
+        let (id, records, stride) = (id_from(self.len)?, &self.records, self.stride);
+        self.index
+            .insert(place, state_hash, id, |id| hash(&records[id as usize * stride..][HEADER..stride]))?;
+        self.len += 1;
         make_room(&mut self.records, stride)?;
         self.records.extend([0; HEADER]);
         self.records.extend_from_slice(state);

@@ -2,39 +2,60 @@
 
 use ta_dbm::{Bound, Ceiling, ClockBounds, Constraint, Kernels, Overflow, Word, Zone};
 
-use super::stays;
+use super::recall::Recall;
+use super::{Timetable, stays};
 use crate::analysis::{ClockUse, Diagonal, UNUSED};
 use crate::atom::{Atom, convert};
-use crate::discrete::{Profile, Target};
+use crate::discrete::{Profile, System, Target};
 use crate::halt::Halt;
 
 /// The buffers for arriving in one state after another.
-pub(crate) struct Arrival<W: Word> {
+pub(crate) struct Arrival<'a, W: Word> {
     pub(crate) zone: Zone<W>,
+    /// The short way, where it is in use.
+    pub(super) timetable: Option<Timetable<'a, W>>,
+    pub(super) recall: Option<Recall<'a, W>>,
+    /// Whether steps say where no time can pass.
+    pub(crate) notices_instants: bool,
     invariant: Vec<Constraint<W>>,
     /// Whether a valuation that satisfies the invariant after a delay did so before it.
     only_deadlines: bool,
     bounds: ClockBounds<W>,
 }
 
-/// Fills `bounds` with these ceilings. One too large for the word is never reached, so it is exact.
+/// A ceiling at this width. One too large for the word is never reached, so it is exact.
 #[inline]
-pub(crate) fn fill_bounds<W: Word>(clocks: &[ClockUse], bounds: &mut ClockBounds<W>) -> Result<(), Overflow> {
+pub(super) fn ceiling<W: Word>(constant: i64) -> Ceiling {
     const { assert!(UNUSED < 0, "zones take a negative ceiling as unused") };
-    let ceiling =
-        |constant: i64| if constant < W::MAX_CONSTANT { Ceiling::At(constant) } else { Ceiling::Exact };
-    bounds.clear();
-    clocks.iter().try_for_each(|each| bounds.push(ceiling(each.lower), ceiling(each.upper)))
+    if constant < W::MAX_CONSTANT { Ceiling::At(constant) } else { Ceiling::Exact }
 }
 
-impl<W: Word> Arrival<W> {
+/// Fills `bounds` with these ceilings.
+#[inline]
+pub(crate) fn fill_bounds<W: Word>(clocks: &[ClockUse], bounds: &mut ClockBounds<W>) -> Result<(), Overflow> {
+    bounds.clear();
+    clocks.iter().try_for_each(|each| bounds.push(ceiling::<W>(each.lower), ceiling::<W>(each.upper)))
+}
+
+impl<'a, W: Word> Arrival<'a, W> {
     pub(crate) fn new(kernels: &'static Kernels<W>) -> Self {
         Self {
             zone: Zone::zero(1).with_kernels(kernels),
+            timetable: None,
+            recall: None,
+            notices_instants: false,
             invariant: Vec::new(),
             only_deadlines: true,
             bounds: ClockBounds::new(),
         }
+    }
+
+    /// Takes the short way into the states of `system` that allow it.
+    pub(crate) fn with_timetable(self, system: &'a System<'a>, remembers: bool) -> Self {
+        let timetable = super::timetable::suits(system).then(|| Timetable::new(system));
+        let recall =
+            timetable.as_ref().filter(|_| remembers).and_then(|timetable| Recall::new(system, timetable));
+        Self { timetable, recall, ..self }
     }
 
     /// Prepares for zones that arrive in a state with this profile.

@@ -24,7 +24,33 @@ impl<W: Word> Enabled<'_, '_, W> {
     #[inline]
     pub(crate) fn fingerprint(&self) -> u32 {
         let candidates = &self.machine.candidates;
-        self.candidate.map_or(0, |candidate| candidates.fingerprint(&candidates.list[candidate]))
+        self.candidate.map_or(0, |candidate| candidates.list[candidate].fingerprint)
+    }
+}
+
+/// The clock constraints of a guard, with a buffer for what they leave of a zone.
+pub(super) struct Sieve<W: Word> {
+    constraints: Vec<Constraint<W>>,
+    part: Zone<W>,
+}
+
+impl<W: Word> Sieve<W> {
+    /// A quick test that fails for most zones of which nothing is left.
+    #[inline]
+    fn may_pass(&self, zone: &Zone<W>) -> bool {
+        self.constraints.iter().all(|constraint| zone.admits(*constraint))
+    }
+
+    /// The part of `whole` where the constraints hold.
+    #[inline]
+    pub(super) fn cut<'z>(&'z mut self, whole: &'z Zone<W>) -> Result<Option<&'z Zone<W>>, Overflow> {
+        if self.constraints.iter().all(|constraint| whole.satisfies(*constraint)) {
+            return Ok(Some(whole));
+        } else if !self.may_pass(whole) {
+            return Ok(None);
+        }
+        self.part.clone_from(whole);
+        Ok(self.part.constrain_all(&self.constraints)?.then_some(&self.part))
     }
 }
 
@@ -32,11 +58,10 @@ impl<W: Word> Enabled<'_, '_, W> {
 pub(crate) struct Explorer<'a, W: Word> {
     pub(crate) machine: Machine<'a>,
     /// The first `count` are in use; the others keep their buffers.
-    zones: Vec<Zone<W>>,
+    pub(super) zones: Vec<Zone<W>>,
     count: usize,
     invariant: Vec<Constraint<W>>,
-    guard: Vec<Constraint<W>>,
-    enabled: Zone<W>,
+    pub(super) guard: Sieve<W>,
     pub(super) atoms: Vec<Atom>,
     pub(super) past: Vec<Atom>,
 }
@@ -48,8 +73,7 @@ impl<'a, W: Word> Explorer<'a, W> {
             zones: Vec::new(),
             count: 0,
             invariant: Vec::new(),
-            guard: Vec::new(),
-            enabled: Zone::zero(1).with_kernels(kernels),
+            guard: Sieve { constraints: Vec::new(), part: Zone::zero(1).with_kernels(kernels) },
             atoms: Vec::new(),
             past: Vec::new(),
         }
@@ -70,7 +94,7 @@ impl<'a, W: Word> Explorer<'a, W> {
         fill: impl FnOnce(&mut Zone<W>) -> Result<(), Overflow>,
     ) -> Result<(), Halt> {
         if self.count == self.zones.len() {
-            self.zones.push(self.enabled.clone());
+            self.zones.push(self.guard.part.clone());
         }
         let zone = &mut self.zones[self.count];
         fill(zone)?;
@@ -95,7 +119,7 @@ impl<'a, W: Word> Explorer<'a, W> {
     }
 
     pub(super) fn kernels(&self) -> &'static Kernels<W> {
-        self.enabled.kernels()
+        self.guard.part.kernels()
     }
 
     pub(crate) fn zones(&self) -> &[Zone<W>] {
@@ -141,10 +165,7 @@ impl<'a, W: Word> Explorer<'a, W> {
         candidate: usize,
         visit: &mut dyn FnMut(Enabled<'_, 'a, W>) -> Result<(), Halt>,
     ) -> Result<(), Halt> {
-        let candidates = &self.machine.candidates;
-        convert(candidates.guard(&candidates.list[candidate]), &mut self.guard)?;
-        let admits = |zone: &Zone<W>| self.guard.iter().all(|constraint| zone.admits(*constraint));
-        let Some(first) = self.zones().iter().position(admits) else { return Ok(()) };
+        let Some(first) = self.first_admitting(candidate)? else { return Ok(()) };
 
         let blockers =
             if self.machine.system.program.has_priorities { self.blockers(candidate)? } else { Vec::new() };
@@ -155,7 +176,7 @@ impl<'a, W: Word> Explorer<'a, W> {
             Firing::Arrives => false,
             Firing::Refused => return Ok(()),
             Firing::Faults => {
-                convert(self.machine.possible(candidate)?.unwrap_or_default(), &mut self.guard)?;
+                convert(self.machine.possible(candidate)?.unwrap_or_default(), &mut self.guard.constraints)?;
                 true
             }
         };
@@ -178,14 +199,7 @@ impl<'a, W: Word> Explorer<'a, W> {
             visit(Enabled { machine, candidate: Some(candidate), is_first, faults, source, zone })
         };
         for (source, whole) in self.zones[..self.count].iter().enumerate().skip(first) {
-            let zone = if self.guard.iter().all(|constraint| whole.satisfies(*constraint)) {
-                whole
-            } else if self.guard.iter().all(|constraint| whole.admits(*constraint)) {
-                self.enabled.clone_from(whole);
-                if self.enabled.constrain_all(&self.guard)? { &self.enabled } else { continue }
-            } else {
-                continue;
-            };
+            let Some(zone) = self.guard.cut(whole)? else { continue };
             if blockers.is_empty() {
                 emit(source, zone)?;
             } else {
@@ -195,6 +209,22 @@ impl<'a, W: Word> Explorer<'a, W> {
             }
         }
         Ok(())
+    }
+
+    /// Whether a candidate is possible at every valuation of zone number `source`.
+    pub(crate) fn is_possible_throughout(&mut self, candidate: usize, source: usize) -> Result<bool, Halt> {
+        let Some(atoms) = self.machine.possible(candidate)? else { return Ok(false) };
+        Ok(atoms
+            .iter()
+            .all(|atom| atom.at_width().is_ok_and(|constraint| self.zones[source].satisfies(constraint))))
+    }
+
+    /// Makes a candidate's guard the sieve, and finds the first zone that may pass it.
+    #[inline]
+    pub(super) fn first_admitting(&mut self, candidate: usize) -> Result<Option<usize>, Overflow> {
+        let candidates = &self.machine.candidates;
+        convert(candidates.guard(&candidates.list[candidate]), &mut self.guard.constraints)?;
+        Ok(self.zones().iter().position(|zone| self.guard.may_pass(zone)))
     }
 
     /// The conjunctions where a candidate that outranks `low` is possible.

@@ -7,8 +7,14 @@ mod arrival;
 mod deadlock;
 mod delay;
 mod explorer;
+mod phrases;
 mod predicate;
+mod recall;
+mod successors;
+mod timetable;
 
 pub(crate) use arrival::{Arrival, fill_bounds};
 pub(crate) use delay::{Barrier, Stay, stays};
 pub(crate) use explorer::{Enabled, Explorer};
+pub(crate) use successors::{Flat, Step};
+pub(crate) use timetable::Timetable;

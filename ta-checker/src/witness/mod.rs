@@ -17,16 +17,24 @@ use crate::halt::Halt;
 use crate::program::Question;
 
 /// One step of an abstract path.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Leg {
     /// Begin in the initial locations of this number.
     Start(u32),
     /// Take a transition with this fingerprint.
     Fire(u32),
+    /// Take any transition into a discrete state with this hash.
+    Enter(u32),
     /// Reset the observer clock, which has reached this period.
     Tick(i64),
     /// The goal holds now, and the rest of the path stays inside the question's predicate.
     Commit,
+}
+
+impl Leg {
+    pub(crate) fn enter(state: &[u32]) -> Self {
+        Self::Enter(crate::store::hash(state) as u32)
+    }
 }
 
 /// What must be true at the end of a path.

@@ -132,7 +132,7 @@ impl Trail<'_> {
         let mut here = explorer.machine.standing_still();
         let mut ready = Federation::from(tip.reach);
         match (leg, &question.goal) {
-            (Leg::Fire(fingerprint), _) => return self.fire(fingerprint, parent, explorer),
+            (Leg::Fire(_) | Leg::Enter(_), _) => return self.fire(leg, parent, explorer),
             (Leg::Tick(period), _) => {
                 ready.constrain(Atom::new(0, 1, -period, false).at_width()?)?;
                 here.origins[0] = Origin::constant(0);
@@ -143,22 +143,23 @@ impl Trail<'_> {
         ready.iter().try_for_each(|zone| self.extend(parent, None, zone, &here))
     }
 
-    fn fire(
-        &mut self,
-        fingerprint: u32,
-        parent: Option<usize>,
-        explorer: &mut Explorer<i64>,
-    ) -> Result<(), Halt> {
+    fn fire(&mut self, leg: Leg, parent: Option<usize>, explorer: &mut Explorer<i64>) -> Result<(), Halt> {
         for candidate in 0..explorer.machine.candidates.list.len() {
             let candidates = &explorer.machine.candidates;
-            if candidates.fingerprint(&candidates.list[candidate]) != fingerprint {
+            if matches!(leg, Leg::Fire(fingerprint) if fingerprint != candidates.list[candidate].fingerprint)
+            {
                 continue;
             }
             let transition =
                 candidates.transition(&candidates.list[candidate], explorer.machine.system.program);
-            explorer.transition(candidate, &mut |enabled| match enabled.faults {
-                true => Ok(()),
-                false => self.extend(parent, Some(&transition), enabled.zone, &enabled.machine.target),
+            explorer.transition(candidate, &mut |enabled| {
+                let target = &enabled.machine.target;
+                let strays = matches!(leg, Leg::Enter(_)) && leg != Leg::enter(&target.state);
+                if enabled.faults || strays {
+                    Ok(())
+                } else {
+                    self.extend(parent, Some(&transition), enabled.zone, target)
+                }
             })?;
         }
         Ok(())

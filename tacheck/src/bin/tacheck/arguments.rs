@@ -111,13 +111,16 @@ pub(crate) struct Check {
     #[arg(long, value_name = "N", help_heading = "Search")]
     threads: Option<NonZeroUsize>,
 
-    /// Explore the model as it is written
-    #[arg(long, help_heading = "Search")]
-    no_reductions: bool,
+    #[command(flatten)]
+    pub(crate) reductions: crate::reductions::Reductions,
 
     /// Store zones as minimal graphs: less memory, more time
     #[arg(long, help_heading = "Search")]
     compact: bool,
+
+    /// Say what each reduction did, or what prevented it
+    #[arg(short, long, help_heading = "Output")]
+    pub(crate) verbose: bool,
 
     /// Which witness or counterexample to give
     #[arg(long, value_enum, value_name = "KIND", default_value_t, help_heading = "Output")]
@@ -202,7 +205,6 @@ impl Check {
             })
             .seed(self.seed)
             .threads(threads.map_or(1, NonZeroUsize::get))
-            .reductions(!self.no_reductions)
             .compact_zones(self.compact)
             .non_zeno(self.non_zeno)
             .memory_limit(self.memory_limit.unwrap_or_else(crate::shared::memory::default_limit))

@@ -98,6 +98,7 @@ impl Job {
                 Err(error) => self.diagnose(error.diagnostics()),
             }
         }
+        let options = check.reductions.configure(options, &model)?;
         let mut dossier = crate::evidence::Dossier::open(check, &model, &texts, &queries)?;
         self.send(Event::Queries(texts));
 
@@ -106,7 +107,8 @@ impl Job {
         let mut outcomes = model.check_all(&queries, &options);
         let are_several = refusals.len() > 1;
         let outcomes = refusals.into_iter().filter_map(|refusal| refusal.or_else(|| outcomes.next()));
-        for (outcome, number) in outcomes.zip(1..) {
+        for (mut outcome, number) in outcomes.zip(1..) {
+            outcome.reductions.retain(|_| check.verbose);
             let saved = check.trace_file.save(model.network(), &outcome, are_several.then_some(number));
             self.diagnose(saved.err().as_slice());
             dossier.note(&outcome);

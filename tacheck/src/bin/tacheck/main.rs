@@ -11,6 +11,7 @@ mod export;
 mod job;
 mod lts;
 mod progress;
+mod reductions;
 mod report;
 #[path = "../shared/mod.rs"]
 mod shared;

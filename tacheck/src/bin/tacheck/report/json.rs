@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value as Json, json};
 use tacheck::model::{self, Diagnostic, Severity};
-use tacheck::{Binding, End, Move, Outcome, State, Step, StuckProcess, Trace, Value};
+use tacheck::{Binding, End, Move, Outcome, Remark, State, Step, StuckProcess, Trace, Value};
 
 const REPORT_FORMAT: u32 = 1;
 const TRACE_FORMAT: u32 = 1;
@@ -45,6 +45,10 @@ impl Document {
                 "seconds": outcome.stats.elapsed.as_micros() as f64 / 1e6,
             },
         }));
+        if !outcome.reductions.is_empty() {
+            let remark = |each: &Remark| json!({ "name": each.reduction.name(), "applied": each.applied, "text": each.text });
+            result["reductions"] = outcome.reductions.iter().map(remark).collect();
+        }
         if let Some(found) = &outcome.trace {
             result["trace"] = trace(found);
         }

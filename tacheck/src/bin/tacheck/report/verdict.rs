@@ -15,6 +15,16 @@ pub(super) fn write(page: &mut Page, query: Option<&str>, outcome: &Outcome) {
     }
     headline(page, outcome);
     bounds_lines(&outcome.bounds).iter().for_each(|line| page.tab(2).plain(line).end_line());
+    for remark in &outcome.reductions {
+        let (style, word) = if remark.applied { (BOLD, "used") } else { (DIM, "not used") };
+        page.tab(4)
+            .plain(remark.reduction.name())
+            .tab(25)
+            .styled(style, word)
+            .tab(35)
+            .plain(&remark.text)
+            .end_line();
+    }
     if let Some(trace) = &outcome.trace {
         let title = match outcome.verdict {
             Verdict::Satisfied => "Witness",

@@ -1,7 +1,4 @@
-//! The constraints on clock differences that zones must be split on.
-//!
-//! Plain extrapolation is wrong with such constraints (Bouyer). Following Bengtsson and Yi, a zone is
-//! cut along each of them first, and each piece is kept on its side.
+//! The constraints on clock differences, with which plain extrapolation is wrong (Bouyer).
 
 use std::collections::BTreeMap;
 

@@ -1,17 +1,16 @@
-//! Finds the offers of a state and matches them into candidates.
-//!
-//! A guard is evaluated at most once per state, and only if some transition could use it.
+//! Matches the offers of a state into candidates.
 
 use std::ops::Range;
 
 use ta_model::{LocationKind, Party, Quorum, Urgency};
 
 use super::candidates::Candidates;
+use super::offers::Offers;
 use super::unless_faulty;
 use crate::atom::Atom;
 use crate::bytecode::Vm;
 use crate::halt::Halt;
-use crate::program::{Condition, Move, Program};
+use crate::program::{Condition, Program};
 
 /// How many moves and constraints the candidates of one state may have together.
 const MOST_MOVES: usize = 1 << 25;
@@ -19,17 +18,6 @@ const MOST_MOVES: usize = 1 << 25;
 /// Tells whether a conjunction can hold in the zones at hand. Answering yes is always safe; answering
 /// no keeps a broadcast to receivers with clock guards from trying every subset of them.
 pub(super) type Scope<'s> = &'s dyn Fn(&[Atom]) -> bool;
-
-/// An edge and selection whose guard holds, or faults, where its clock constraints do.
-#[derive(Clone)]
-struct Offer {
-    choice: Move,
-    process: u32,
-    /// `None` if the guard or an index faults and the element is not fixed.
-    element: Option<u32>,
-    faulty: bool,
-    atoms: Range<usize>,
-}
 
 /// What the matching is for.
 pub(super) enum Goal<'g> {
@@ -41,14 +29,9 @@ pub(super) enum Goal<'g> {
 
 /// The buffers of the matching.
 pub(super) struct Matcher {
-    /// Counts the states matched, so that marks need no clearing.
-    round: u64,
-    /// For each edge, the round in which it was evaluated, and its offers then.
-    evaluated: Vec<(u64, Range<usize>)>,
     /// For each interaction, the last round in which a committed process could join it.
     joinable: Vec<u64>,
-    offers: Vec<Offer>,
-    atoms: Vec<Atom>,
+    offers: Offers,
     /// A stack of the offers available to each party under way.
     available: Vec<usize>,
     chosen: Vec<usize>,
@@ -59,11 +42,8 @@ pub(super) struct Matcher {
 impl Matcher {
     pub(super) fn new(program: &Program) -> Self {
         Self {
-            round: 0,
-            evaluated: vec![(0, 0..0); program.edges.len()],
             joinable: vec![0; program.interactions.len()],
-            offers: Vec::new(),
-            atoms: Vec::new(),
+            offers: Offers::new(program),
             available: Vec::new(),
             chosen: Vec::new(),
             busy: vec![false; program.processes()],
@@ -80,9 +60,7 @@ impl Matcher {
         committed: bool,
         goal: Goal,
     ) -> Result<(), Halt> {
-        self.round += 1;
         self.offers.clear();
-        self.atoms.clear();
         let (interaction, element, parties) = (None, 0, &[][..]);
         Matching { buffers: self, program, vm, slots, committed, goal, interaction, element, parties }.all()
     }
@@ -106,7 +84,7 @@ impl Matching<'_, '_, '_> {
         let program = self.program;
         if self.committed {
             for interaction in program.current_sites(&self.vm.cells).flat_map(|site| &site.joins) {
-                self.buffers.joinable[*interaction as usize] = self.buffers.round;
+                self.buffers.joinable[*interaction as usize] = self.buffers.offers.round;
             }
         }
         let for_urgency = matches!(self.goal, Goal::Urgency(_));
@@ -157,7 +135,7 @@ impl Matching<'_, '_, '_> {
         };
         for &interaction in &program.wiring.leads[port as usize] {
             if !self.is_wanted(interaction)
-                || needs_partner && self.buffers.joinable[interaction as usize] != self.buffers.round
+                || needs_partner && self.buffers.joinable[interaction as usize] != self.buffers.offers.round
             {
                 continue;
             }
@@ -175,32 +153,7 @@ impl Matching<'_, '_, '_> {
 
     #[inline]
     fn offers_of(&mut self, number: u32) -> Result<Range<usize>, Halt> {
-        let buffers = &mut *self.buffers;
-        let (round, known) = &mut buffers.evaluated[number as usize];
-        if std::mem::replace(round, buffers.round) == buffers.round {
-            return Ok(known.clone());
-        }
-        let edge = &self.program.edges[number as usize];
-        let first = buffers.offers.len();
-        for selection in 0..edge.selections {
-            edge.select(selection, self.vm);
-            self.vm.atoms.clear();
-            let outcome = match edge.first_tree {
-                Some(first) => edge.guard.recall(self.vm, first + selection as usize),
-                None => edge.guard.evaluate(self.vm),
-            };
-            let (element, faulty) = match unless_faulty(outcome)? {
-                Some(None) => continue,
-                Some(element) => (element, false),
-                None => (edge.guard.fixed_element(), true),
-            };
-            let start = buffers.atoms.len();
-            self.vm.atoms.iter().for_each(|atom| buffers.atoms.push(atom.renamed(self.slots)));
-            let (choice, atoms) = (Move { edge: number, selection }, start..buffers.atoms.len());
-            buffers.offers.push(Offer { choice, process: edge.process, element, faulty, atoms });
-        }
-        *known = first..buffers.offers.len();
-        Ok(known.clone())
+        self.buffers.offers.of(number, self.program, self.vm, self.slots)
     }
 
     /// Runs `rest` with `offer` taking part.
@@ -220,10 +173,10 @@ impl Matching<'_, '_, '_> {
 
     #[inline]
     fn choose(&mut self, offer: usize) {
-        let Matcher { offers, atoms, chosen, busy, guard, .. } = &mut *self.buffers;
+        let Matcher { offers, chosen, busy, guard, .. } = &mut *self.buffers;
         chosen.push(offer);
         busy[offers[offer].process as usize] = true;
-        atoms[offers[offer].atoms.clone()].iter().for_each(|atom| guard.push(*atom));
+        offers.atoms[offers[offer].atoms.clone()].iter().for_each(|atom| guard.push(*atom));
     }
 
     #[inline]
@@ -255,11 +208,8 @@ impl Matching<'_, '_, '_> {
                 && listener.element.is_none_or(|element| element == wanted)
                 && !self.buffers.busy[process]
             {
-                for offer in self.offers_of(listener.edge)? {
-                    if self.buffers.offers[offer].element.is_none_or(|element| element == wanted) {
-                        self.buffers.available.push(offer);
-                    }
-                }
+                self.offers_of(listener.edge)?;
+                self.buffers.available.extend(self.buffers.offers.suiting(listener.edge, wanted));
             }
         }
         let mut available = start..self.buffers.available.len();
@@ -314,7 +264,7 @@ impl Matching<'_, '_, '_> {
         let Some(first) = own.next() else { return self.every_able(rest, index) };
         let marks = self.marks();
         let outcome = self.buffers.offers[self.buffers.available[first]].atoms.clone().try_for_each(|at| {
-            let atom = self.buffers.atoms[at];
+            let atom = self.buffers.offers.atoms[at];
             self.buffers.guard.push(atom.complement());
             self.if_feasible(|this| this.stay_behind(own.clone(), rest.clone(), index))?;
             self.buffers.guard.pop();
@@ -360,7 +310,7 @@ impl Matching<'_, '_, '_> {
     #[inline]
     fn complete(&mut self, faulty: bool, own_guard: usize) -> Result<(), Halt> {
         let urgency = if matches!(self.goal, Goal::Urgency(_)) { self.urgency() } else { Urgency::Lazy };
-        let Matcher { offers, atoms, chosen, guard, .. } = &*self.buffers;
+        let Matcher { offers, chosen, guard, .. } = &*self.buffers;
         let chosen = chosen.iter().map(|offer| &offers[*offer]);
         match &mut self.goal {
             Goal::Candidates(candidates, _) => {
@@ -378,7 +328,8 @@ impl Matching<'_, '_, '_> {
             }
             Goal::Urgency(found) if urgency == Urgency::Eager => found.push(guard.clone()),
             Goal::Urgency(found) if urgency == Urgency::Delayable => {
-                let written = chosen.flat_map(|offer| &atoms[offer.atoms.clone()]).chain(&guard[own_guard..]);
+                let written =
+                    chosen.flat_map(|offer| &offers.atoms[offer.atoms.clone()]).chain(&guard[own_guard..]);
                 for deadline in written.filter(|atom| atom.is_upper_bound() && !atom.is_strict()) {
                     found.push([guard.as_slice(), &[deadline.strictly().complement()]].concat());
                 }

@@ -6,6 +6,7 @@
 mod candidates;
 mod machine;
 mod matching;
+mod offers;
 mod priority;
 mod profile;
 

@@ -45,9 +45,21 @@ pub(crate) struct Setting<'a, W: Word> {
 
 impl<'a, W: Word> Setting<'a, W> {
     pub(crate) fn arrival(&self) -> Arrival<'a, W> {
-        let (mut arrival, tuning) = (Arrival::new(self.kernels), self.options.tuning);
-        arrival.notices_instants = self.system.program.reduced.shortcuts.is_some();
+        let (arrival, tuning) = (Arrival::new(self.kernels), self.options.tuning);
         if tuning.timetables { arrival.with_timetable(self.system, tuning.remembered_steps) } else { arrival }
+    }
+
+    /// Whether a reachability search covers by G-simulation.
+    fn simulates_differences(&self) -> bool {
+        self.may_simulate && !self.options.compact_zones && !self.system.ceilings.diagonals.is_empty()
+    }
+
+    /// The arrival of a reachability search.
+    fn covering_arrival(&self) -> Arrival<'a, W> {
+        let mut arrival = self.arrival();
+        arrival.notices_instants = self.system.program.reduced.shortcuts.is_some();
+        arrival.keeps_whole = self.simulates_differences();
+        arrival
     }
 
     /// The zone that initial states are reached from.

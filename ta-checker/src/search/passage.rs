@@ -93,7 +93,7 @@ impl<'a, W: Word> Passage<'a, W> {
         setting.system.program.reduced.alters_paths().then(|| Self {
             setting,
             explorer: Explorer::new(setting.system, setting.kernels),
-            arrival: setting.arrival(),
+            arrival: setting.covering_arrival(),
             choice: Choice::default(),
             nodes: Nodes { list: Vec::new(), len: 0 },
             pending: Vec::new(),

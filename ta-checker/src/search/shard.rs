@@ -1,6 +1,6 @@
 //! One share of a reachability search's store.
 
-use ta_dbm::Word;
+use ta_dbm::{ClockBounds, Word, Zone};
 
 use super::filter::Filter;
 use super::queue::{Newcomer, Ticket};
@@ -10,7 +10,7 @@ use crate::discrete::Machine;
 use crate::halt::Halt;
 use crate::program::Test;
 use crate::store::{Passed, Successor, id_from};
-use crate::symbolic::Timetable;
+use crate::symbolic::{Timetable, fill_bounds, is_simulated};
 
 /// The discrete states whose hash falls to one thread. No two shards share a cache line.
 #[repr(align(128))]
@@ -22,6 +22,8 @@ pub(super) struct Shard<'a, W: Word> {
     probe: Machine<'a>,
     /// Gives the ceilings of a state, if simulation may cover.
     timetable: Option<Timetable<'a, W>>,
+    /// Two zones to compare, if G-simulation may cover.
+    pair: Option<[Zone<W>; 2]>,
     pub(super) filter: Option<Filter<'a, W>>,
     pub(super) newcomers: Vec<(Serial, Newcomer)>,
     pub(super) events: Vec<(Serial, Event<W>)>,
@@ -43,7 +45,16 @@ impl<'a, W: Word> Shard<'a, W> {
         );
         let (probe, timetable) =
             (Machine::new(setting.system), setting.may_simulate.then(|| Timetable::new(setting.system)));
-        Self { store, place, probe, timetable, filter: None, newcomers: Vec::new(), events: Vec::new() }
+        Self {
+            store,
+            place,
+            probe,
+            timetable,
+            pair: setting.simulates_differences().then(|| [setting.void(), setting.void()]),
+            filter: None,
+            newcomers: Vec::new(),
+            events: Vec::new(),
+        }
     }
 
     #[inline]
@@ -57,6 +68,9 @@ impl<'a, W: Word> Shard<'a, W> {
         if let Some(filter) = &mut self.filter
             && !filter.admits(successor, &mut self.probe, &self.store)?
         {
+            return Ok(());
+        }
+        if self.pair.is_some() && self.is_simulated(successor)? {
             return Ok(());
         }
         let timetable = self.timetable.as_mut();
@@ -79,5 +93,33 @@ impl<'a, W: Word> Shard<'a, W> {
             }
         }
         Ok(())
+    }
+
+    /// Whether a stored zone covers the successor, in a state where differences of clocks matter.
+    #[inline(never)]
+    fn is_simulated(&mut self, successor: &Successor<W>) -> Result<bool, Halt> {
+        let Some([zone, other]) =
+            self.pair.as_mut().filter(|_| self.store.rivals(successor).next().is_some())
+        else {
+            return Ok(false);
+        };
+        if self.store.includes(successor) {
+            return Ok(true);
+        }
+        self.probe.load(successor.state, true)?;
+        let (profile, mut bounds, mut threshold) = (&self.probe.profile, ClockBounds::new(), Vec::new());
+        fill_bounds(&profile.clocks, &mut bounds)?;
+        zone.load_flat(successor.dimension, successor.zone);
+        zone.write_alu_threshold(&bounds, &mut threshold);
+        // Simulation that ignores the differences is quicker, and has to hold too.
+        for rival in
+            self.store.rivals(successor).filter(|rival| zone.kernels().flat_subset(&threshold, rival))
+        {
+            other.load_flat(successor.dimension, rival);
+            if is_simulated(zone, other, &profile.diagonals, &bounds)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 }

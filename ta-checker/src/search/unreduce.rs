@@ -25,7 +25,8 @@ pub(super) fn unreduce<W: Word>(
     start: u32,
     seals: &[u32],
 ) -> Result<Option<Vec<Leg>>, Halt> {
-    let (mut explorer, mut arrival) = (Explorer::new(setting.system, setting.kernels), setting.arrival());
+    let (mut explorer, mut arrival) =
+        (Explorer::new(setting.system, setting.kernels), setting.covering_arrival());
     let Some(mut passage) = Passage::new(setting) else { return Ok(None) };
     let (mut legs, mut unsorter, mut flat) =
         (vec![Leg::Start(start)], Unsorter::new(setting.system), Vec::new());

@@ -91,7 +91,7 @@ impl<'a, W: Word> Worker<'a, W> {
         Self {
             setting,
             explorer: Explorer::new(setting.system, setting.kernels),
-            arrival: setting.arrival(),
+            arrival: setting.covering_arrival(),
             passage: Passage::new(setting),
             flat: Vec::new(),
             sources: Vec::new(),

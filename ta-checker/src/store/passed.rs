@@ -125,19 +125,22 @@ impl<W: Word> Passed<W> {
         Ok(())
     }
 
+    /// The flat forms of the zones of a successor's state, newest first. There are none if zones are packed.
+    #[inline]
+    pub(crate) fn rivals(&self, successor: &Successor<W>) -> impl Iterator<Item = &[W]> {
+        let found = match (&self.zones, self.states.find(successor.hash, successor.state)) {
+            (Zones::Flat(pool), Ok(state)) => {
+                Some((pool.shelf(successor.dimension), self.states.entries(state)))
+            }
+            _ => None,
+        };
+        found.into_iter().flat_map(|(shelf, entries)| entries.iter().rev().map(|&[zone, _]| shelf.get(zone)))
+    }
+
     /// Whether a stored zone plainly includes the successor. If not, it may still be covered.
     #[inline]
     pub(crate) fn includes(&self, successor: &Successor<W>) -> bool {
-        let (Zones::Flat(pool), Ok(state)) = (&self.zones, self.states.find(successor.hash, successor.state))
-        else {
-            return false;
-        };
-        let (shelf, kernels) = (pool.shelf(successor.dimension), self.scratch.kernels());
-        self.states
-            .entries(state)
-            .iter()
-            .rev()
-            .any(|&[zone, _]| kernels.flat_subset(successor.zone, shelf.get(zone)))
+        self.rivals(successor).any(|zone| self.scratch.kernels().flat_subset(successor.zone, zone))
     }
 
     /// Adds a successor unless it is covered. If `ceilings` gives those of its state, simulation covers too.

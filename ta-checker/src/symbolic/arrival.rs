@@ -1,11 +1,12 @@
 //! Takes a zone into its target state: sets clocks, lets time pass and widens.
 
-use ta_dbm::{Bound, Ceiling, ClockBounds, Constraint, Kernels, Overflow, Word, Zone};
+use ta_dbm::{Ceiling, ClockBounds, Constraint, Kernels, Overflow, Word, Zone};
 
+use super::differences::widen_in_pieces;
 use super::recall::Recall;
 use super::{Timetable, stays};
-use crate::analysis::{ClockUse, Diagonal, UNUSED};
-use crate::atom::{Atom, convert};
+use crate::analysis::{ClockUse, UNUSED};
+use crate::atom::convert;
 use crate::discrete::{Profile, System, Target};
 use crate::halt::Halt;
 
@@ -17,6 +18,8 @@ pub(crate) struct Arrival<'a, W: Word> {
     pub(super) recall: Option<Recall<'a, W>>,
     /// Whether steps say where no time can pass.
     pub(crate) notices_instants: bool,
+    /// Whether zones are neither split nor widened where differences of clocks matter.
+    pub(crate) keeps_whole: bool,
     invariant: Vec<Constraint<W>>,
     /// Whether a valuation that satisfies the invariant after a delay did so before it.
     only_deadlines: bool,
@@ -44,6 +47,7 @@ impl<'a, W: Word> Arrival<'a, W> {
             timetable: None,
             recall: None,
             notices_instants: false,
+            keeps_whole: false,
             invariant: Vec::new(),
             only_deadlines: true,
             bounds: ClockBounds::new(),
@@ -109,43 +113,10 @@ impl<'a, W: Word> Arrival<'a, W> {
             self.zone.extrapolate_lu(&self.bounds)?;
             return emit(&self.zone);
         }
-        let mut pending = vec![self.zone.clone()];
-        'pieces: while let Some(mut piece) = pending.pop() {
-            let mut sides = Vec::new();
-            for diagonal in &profile.diagonals {
-                let [below, above] = enclosing_cuts(&piece, diagonal);
-                // The least cut that is not below the piece either runs through it or lies above.
-                if let Some(cut) = above.map(Atom::at_width).transpose()?.filter(|cut| !piece.satisfies(*cut))
-                {
-                    let mut beyond = piece.clone();
-                    beyond.constrain(cut.complement())?;
-                    piece.constrain(cut)?;
-                    pending.extend([beyond, piece]);
-                    continue 'pieces;
-                }
-                for side in below.map(Atom::complement).into_iter().chain(above) {
-                    sides.push(side.at_width()?);
-                }
-            }
-            piece.extrapolate_lu(&self.bounds)?;
-            piece.constrain_all(&sides)?;
-            emit(&piece)?;
+        if self.keeps_whole {
+            emit(&self.zone)
+        } else {
+            widen_in_pieces(&self.zone, &profile.diagonals, &self.bounds, emit)
         }
-        Ok(())
     }
-}
-
-/// The greatest cut that no valuation of the zone meets, and the least that some valuation does.
-fn enclosing_cuts<W: Word>(zone: &Zone<W>, diagonal: &Diagonal) -> [Option<Atom>; 2] {
-    let &Diagonal { left, right, strict, constants } = diagonal;
-    let floor: Bound<W> = zone.bound(right as usize, left as usize);
-    let least_met = if floor.is_finite() {
-        -floor.constant() + i64::from(strict || floor.is_strict())
-    } else {
-        i64::MIN / 2
-    };
-    let cut = |constant: i64| {
-        (constants.min..=constants.max).contains(&constant).then(|| Atom::new(left, right, constant, strict))
-    };
-    [cut((least_met - 1).min(constants.max)), cut(least_met.max(constants.min))]
 }

@@ -6,6 +6,7 @@
 mod arrival;
 mod deadlock;
 mod delay;
+mod differences;
 mod explorer;
 mod phrases;
 mod predicate;
@@ -15,6 +16,7 @@ mod timetable;
 
 pub(crate) use arrival::{Arrival, fill_bounds};
 pub(crate) use delay::{Barrier, Stay, stays};
+pub(crate) use differences::is_simulated;
 pub(crate) use explorer::{Enabled, Explorer};
 pub(crate) use successors::{Flat, Step};
 pub(crate) use timetable::Timetable;

@@ -31,3 +31,28 @@ fn counts_and_traces_do_not_depend_on_the_number_of_threads() {
         assert_eq!(with_threads(1, labels), with_threads(3, labels));
     }
 }
+
+#[test]
+fn reductions_do_not_depend_on_the_number_of_threads_either() {
+    for (name, labels) in
+        [("csmacd-6", &["a", "b"][..]), ("train-gate-5", &["a", "b"]), ("fischer-6", &["b"])]
+    {
+        let [one, three] = [1, 3].map(|threads| {
+            let mut options = Options::default();
+            (options.threads, options.tuning.sparing_threads) = (threads, false);
+            let outcome = reach(name, labels, &options);
+            (outcome.stats.stored, outcome.stats.explored, outcome.run, outcome.reductions)
+        });
+        assert_eq!(one, three, "{name}");
+    }
+}
+
+#[test]
+fn lazy_bounds_keep_the_token_ring_linear() {
+    let stored = |name, lazy_bounds| {
+        let mut options = Options::default();
+        (options.reductions, options.tuning.lazy_bounds) = (false, lazy_bounds);
+        reach(name, &["a", "b"], &options).stats.stored
+    };
+    assert_eq!([stored("fddi-10", false), stored("fddi-10", true), stored("fddi-20", true)], [525, 62, 122]);
+}

@@ -11,7 +11,7 @@ pub(crate) enum Halt {
     Overflow,
     /// This state cell was left out of the state as `meta`, but its value is needed.
     MetaRead(usize),
-    /// A path of the reduced search could not be followed in the model.
+    /// A search that takes short cuts has met what only a plainer one can look into.
     Astray,
     /// There are many zones for each discrete state, so that local time may pay.
     Crowded,

@@ -134,6 +134,10 @@ pub struct Tuning {
     pub timetables: bool,
     /// Remember what steps do to zones. It needs the timetables.
     pub remembered_steps: bool,
+    /// Before a search for locations and variables, try a short one with lazy bounds.
+    pub lazy_bounds: bool,
+    /// Do that only if there are many clocks, and give up soon.
+    pub sparing_lazy_bounds: bool,
     /// Turn to local time only once a search has met many zones for each discrete state.
     pub sparing_local_time: bool,
     /// Use more than one thread only where there is enough work to pay for it.
@@ -150,6 +154,8 @@ impl Default for Tuning {
             active_clocks: true,
             timetables: true,
             remembered_steps: true,
+            lazy_bounds: true,
+            sparing_lazy_bounds: true,
             sparing_local_time: true,
             sparing_threads: true,
         }

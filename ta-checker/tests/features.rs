@@ -153,3 +153,26 @@ fn each_limit_stops_the_search_with_its_reason() {
         Answer::Inconclusive(Doubt::Cancelled)
     );
 }
+
+#[test]
+fn zones_stay_whole_across_differences_where_simulation_covers() {
+    let mut builder = NetworkBuilder::new();
+    let clocks: Vec<_> = (0..8).map(|number| builder.clock(format!("x{number}"))).collect();
+    let mut relay = Process::new("Relay");
+    let stages: Vec<_> =
+        (0..=clocks.len()).map(|number| relay.add_location(Location::new(format!("L{number}")))).collect();
+    for (ends, clock) in stages.windows(2).zip(&clocks) {
+        relay.add_edge(Edge::new(ends[0], ends[1]).with_update(clock.assign(0)));
+    }
+    let gaps = clocks.windows(2).map(|pair| pair[0].compare(AtMost, 1).minus(&pair[1]));
+    relay.add_edge(gaps.fold(Edge::new(stages[clocks.len()], stages[0]), Edge::with_guard));
+    builder.add_process(relay);
+    let network = builder.build().unwrap();
+
+    let stored = [true, false].map(|simulation| {
+        let mut options = Options::default();
+        (options.reductions, options.tuning.simulation) = (false, simulation);
+        ask(&network, Property::Reachable(Expr::from(0).into()), &options).stats.stored
+    });
+    assert_eq!(stored, [9, 256]);
+}

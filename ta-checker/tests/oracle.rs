@@ -29,6 +29,8 @@ fn random_options(random: &mut fastrand::Rng) -> Options {
         &mut tuning.timetables,
         &mut tuning.remembered_steps,
         &mut tuning.sparing_local_time,
+        &mut tuning.lazy_bounds,
+        &mut tuning.sparing_lazy_bounds,
         &mut tuning.sparing_threads,
         &mut options.reductions,
         &mut options.compact_zones,
@@ -95,7 +97,10 @@ fn the_checker_agrees_with_the_region_graph() {
         }
         let Some(decisions) = decide_all(&case.network, &case.queries, non_zeno) else { continue };
         *tally.entry("networks").or_default() += 1;
-        for (shared, mut options) in [(false, Options::default()), (true, random_options(&mut random))] {
+        // A search with lazy bounds gives up if any goal is met, so it needs the queries one at a time.
+        let mut first = Options::default();
+        (first.tuning.sparing_lazy_bounds, first.tuning.sparing_local_time) = (seed % 2 == 0, seed % 3 != 0);
+        for (shared, mut options) in [(false, first), (true, random_options(&mut random))] {
             options.non_zeno = non_zeno;
             // A search that does not end is reported as a disagreement instead of hanging the run.
             options.deadline = Some(Instant::now() + Duration::from_secs(120));

@@ -14,7 +14,7 @@ use crate::halt::Halt;
 use crate::monitor::Monitor;
 use crate::program::{Question, Test};
 use crate::reduce::{SHORTCUTS, TimeGroups};
-use crate::search::{LocalTime, Reachability, Setting, Sighting, Visit, Watch};
+use crate::search::{LocalTime, Reachability, Setting, Sighting, Visit, Watch, excludes};
 use crate::witness::{Finish, Plan, realise};
 use crate::{Answer, Doubt, Outcome, Reduction, TraceKind};
 
@@ -110,6 +110,16 @@ impl Attempt for Search {
     type Output = ();
 
     fn run<W: Word>(&mut self, setting: Setting<W>, monitor: &mut Monitor) -> Result<(), Halt> {
+        let open = self
+            .progress
+            .iter()
+            .zip(&setting.system.program.questions)
+            .filter(|(progress, _)| progress.outcome.is_none());
+        if excludes(setting, &Vec::from_iter(open.flat_map(|(_, question)| &question.goal)), monitor)? {
+            self.conclude(None, monitor);
+            return Ok(());
+        }
+        monitor.restart();
         let groups = setting
             .system
             .program

@@ -46,6 +46,7 @@ fn agree(family: &Family, expected: &[Reduction]) {
 
         let [mut none, mut all, mut some] = [(); 3].map(|()| Options::default());
         (none.reductions, none.memory_limit, all.tuning.sparing_local_time) = (false, Some(200_000), false);
+        all.tuning.sparing_lazy_bounds = seed % 3 != 0;
         some.without = Reduction::ALL.iter().copied().filter(|_| random.bool()).collect();
         (some.threads, some.tuning.sparing_threads, some.tuning.timetables) =
             (random.u32(1..=2) as usize, false, random.bool());

@@ -37,6 +37,7 @@ mod fault;
 mod machine;
 mod moment;
 mod offer;
+mod opening;
 #[cfg(feature = "oracle")]
 #[doc(hidden)]
 pub mod oracle;
@@ -51,6 +52,7 @@ mod transition;
 pub use delay::{TimeLimit, TimeLimitCause};
 pub use explain::{BlockedEdge, FalsePart, Obstacle, Stuck, Waiting, explain_deadlock};
 pub use fault::{Fault, FaultKind};
+pub use opening::Opening;
 pub use refusal::{Refusal, RefusalKind};
 pub use replay::{History, Replay, replay};
 pub use semantics::Semantics;

@@ -110,23 +110,7 @@ impl<'a> Semantics<'a> {
 
     /// The first `limit` transitions that can be taken without waiting. Those that fault are among them.
     pub fn enabled(&self, state: &State, limit: usize) -> Vec<Transition> {
-        let moment = self.at(state);
-        let Ok(order) = moment.order() else { return Vec::new() };
-        let offers = moment.offers(|_| true);
-        let mut enabled = Vec::new();
-        moment.find_team(
-            &offers,
-            |_, _| true,
-            |team| {
-                if moment.superior(&offers, &order, team.standing).is_none() {
-                    let possible = team.candidates().filter(|candidate| moment.fire(candidate).is_possible());
-                    enabled
-                        .extend(possible.take(limit - enabled.len()).map(|candidate| candidate.transition()));
-                }
-                (enabled.len() == limit).then_some(())
-            },
-        );
-        enabled
+        self.at(state).enabled(limit)
     }
 
     /// The state after a transition, if that can be taken and does not fault.
@@ -152,6 +136,27 @@ impl<'a> Semantics<'a> {
     pub(crate) fn may_be_urgent(&self, edge: &Edge) -> bool {
         edge.urgency != Urgency::Lazy
             || edge.port.as_ref().is_some_and(|own| self.urgent_ports[own.port.index()])
+    }
+}
+
+impl Moment<'_> {
+    pub(crate) fn enabled(&self, limit: usize) -> Vec<Transition> {
+        let Ok(order) = self.order() else { return Vec::new() };
+        let offers = self.offers(|_| true);
+        let mut enabled = Vec::new();
+        self.find_team(
+            &offers,
+            |_, _| true,
+            |team| {
+                if self.superior(&offers, &order, team.standing).is_none() {
+                    let possible = team.candidates().filter(|candidate| self.fire(candidate).is_possible());
+                    enabled
+                        .extend(possible.take(limit - enabled.len()).map(|candidate| candidate.transition()));
+                }
+                (enabled.len() == limit).then_some(())
+            },
+        );
+        enabled
     }
 }
 

@@ -55,5 +55,5 @@ pub use process::{Edge, Location, LocationKind, Process};
 pub use query::{Measure, Objective, Predicate, Property, Query};
 pub use run::{Ending, Move, Run, Step, Transition};
 pub use source::{Position, Source, Span};
-pub use time::Time;
+pub use time::{InvalidTime, Time};
 pub use validate::InvalidNetwork;

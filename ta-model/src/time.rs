@@ -3,6 +3,7 @@
 use std::fmt;
 use std::iter::Sum;
 use std::ops::{Add, Sub};
+use std::str::FromStr;
 
 use num_rational::Ratio;
 
@@ -55,6 +56,29 @@ impl Sub for Time {
 impl Sum for Time {
     fn sum<I: Iterator<Item = Self>>(times: I) -> Self {
         times.fold(Self::ZERO, Add::add)
+    }
+}
+
+/// A text that is no amount of time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("expected a time such as 3, 7/2 or 0.25")]
+#[non_exhaustive]
+pub struct InvalidTime;
+
+/// Reads `3`, `7/2` or `0.25`, where numerator and denominator fit 64 bits.
+impl FromStr for Time {
+    type Err = InvalidTime;
+
+    fn from_str(text: &str) -> Result<Self, InvalidTime> {
+        let (numerator, denominator) = match text.split_once('.') {
+            Some((whole, digits)) => (format!("{whole}{digits}"), format!("1{}", "0".repeat(digits.len()))),
+            None => text.split_once('/').map_or((text.into(), "1".into()), |(a, b)| (a.into(), b.into())),
+        };
+        let number = |digits: String| digits.parse::<i64>().map(i128::from).map_err(|_| InvalidTime);
+        let is_signed_within = text.contains(".-") || text.contains(".+");
+        Self::fraction(number(numerator)?, number(denominator)?)
+            .filter(|_| !is_signed_within)
+            .ok_or(InvalidTime)
     }
 }
 

@@ -7,10 +7,10 @@ use std::time::Instant;
 
 use ta_certify::Semantics;
 use ta_certify::certificate::{self, Claim, Constraint, ProofWriter, RUN, Reader, Rejection, Writer, ZONES};
-use ta_checker::Answer;
 use ta_model::{Diagnostic, Ending, Property, Query, Run, Severity};
 
 use crate::check::is_existential;
+use crate::coverage::why_not;
 use crate::error::complaint;
 use crate::input::Format;
 use crate::{Error, Model, Options, Outcome, TraceKind, Verdict};
@@ -141,11 +141,7 @@ impl<'m, W: Write> CertificateWriter<'m, W> {
         written?;
         match proved {
             Ok(proved) => proof.finish(proved.period).map(|()| Evidence::Zones(proved.pieces)),
-            Err(Answer::Inconclusive(doubt)) => {
-                Ok(missing(format!("in the search without reductions, {doubt}")))
-            }
-            Err(Answer::Unsupported(reason)) => Ok(missing(reason)),
-            Err(other) => Ok(missing(format!("the search without reductions gave {other:?}"))),
+            Err(answer) => Ok(missing(why_not(answer))),
         }
     }
 }
@@ -160,7 +156,14 @@ impl Model {
     pub fn certify(&self, certificate: impl Read, options: &Options) -> Result<Vec<CheckedClaim>, Error> {
         let (mut reader, mut checked) = (Reader::new(certificate).map_err(unreadable)?, Vec::new());
         while let Some(claim) = reader.next_claim().map_err(unreadable)? {
-            let judgement = match self.check_claim(&claim, &mut reader, options) {
+            let query = self.claimed_query(&claim.query);
+            // What is reported is what was parsed, without comments that could make it read as something else.
+            let text = query.as_ref().map_or(&claim.query, |query| &query.text).clone();
+            let unfit = |error| Rejection::Refused(format!("the query does not fit the model: {error}"));
+            let judgement = match query
+                .map_err(unfit)
+                .and_then(|query| self.check_claim(&claim, &query, &mut reader, options))
+            {
                 Ok(()) => Judgement::Accepted,
                 Err(Rejection::Refused(reason)) => Judgement::Refused(reason),
                 Err(Rejection::Undecided(reason)) => Judgement::Undecided(reason),
@@ -172,7 +175,7 @@ impl Model {
                 _ => Verdict::Error,
             };
             checked.push(CheckedClaim {
-                query: claim.query,
+                query: text,
                 verdict,
                 non_zeno: claim.non_zeno,
                 kind: claim.kind,
@@ -182,9 +185,13 @@ impl Model {
         if checked.is_empty() { Err(complaint("the certificate holds no claim").into()) } else { Ok(checked) }
     }
 
-    fn check_claim(&self, claim: &Claim, reader: &mut Reader, options: &Options) -> Result<(), Rejection> {
-        let unfit = |error| Rejection::Refused(format!("the query does not fit the model: {error}"));
-        let query = self.claimed_query(&claim.query).map_err(unfit)?;
+    fn check_claim(
+        &self,
+        claim: &Claim,
+        query: &Query,
+        reader: &mut Reader,
+        options: &Options,
+    ) -> Result<(), Rejection> {
         // Anything can be proved of a model without states, which only TChecker's semantics allows.
         if self.format != Some(Format::TChecker)
             && Semantics::new(&self.network).initial_states().next().is_none()
@@ -194,11 +201,11 @@ impl Model {
         let ta_checker::Options { deadline, cancel, .. } = &options.checker;
         let must_stop =
             || cancel.load(Ordering::Relaxed) || deadline.is_some_and(|deadline| deadline <= Instant::now());
-        certificate::check(&self.network, &query, claim, reader, &must_stop).map(drop)
+        certificate::check(&self.network, query, claim, reader, &must_stop).map(drop)
     }
 
     /// The query that has this text, as [`query`](Self::query), [`reach`](Self::reach) or [`cycle`](Self::cycle) give it.
-    pub(crate) fn claimed_query(&self, text: &str) -> Result<Query, Error> {
+    fn claimed_query(&self, text: &str) -> Result<Query, Error> {
         self.query(text).or_else(|error| match text.split_once(' ') {
             Some(("reach", labels)) => self.reach(&labels.split(',').collect::<Vec<_>>()),
             Some(("cycle", labels)) => self.cycle(&labels.split(',').collect::<Vec<_>>()),

@@ -93,7 +93,7 @@ pub(crate) fn is_existential(query: &Query) -> bool {
 }
 
 /// Replays the run behind the claim that the query `holds` or not or, without such a claim, faults.
-fn confirm(
+pub(crate) fn confirm(
     network: &Network,
     query: &Query,
     run: Option<Run>,

@@ -22,7 +22,7 @@ pub struct Model {
     pub(crate) format: Option<Format>,
     /// A UPPAAL file brings its own. Otherwise it is made when the first query is parsed.
     scope: OnceLock<Scope>,
-    saved_queries: Vec<QueryText>,
+    pub(crate) saved_queries: Vec<QueryText>,
     pub(crate) warnings: Vec<Diagnostic>,
     pub(crate) time_unit: Option<String>,
 }
@@ -114,9 +114,14 @@ impl Model {
         Ok(Query::new(format!("cycle {}", labels.join(",")), property))
     }
 
+    pub(crate) fn scope(&self) -> &Scope {
+        self.scope.get_or_init(|| Scope::of(&self.network))
+    }
+
     fn resolve(&self, text: &QueryText) -> Result<Query, Error> {
-        let scope = self.scope.get_or_init(|| Scope::of(&self.network));
-        scope.query(&self.network, text).map_err(|diagnostic| Error::from(diagnostic).in_query(text.text()))
+        self.scope()
+            .query(&self.network, text)
+            .map_err(|diagnostic| Error::from(diagnostic).in_query(text.text()))
     }
 }
 

@@ -6,6 +6,8 @@ use std::fmt;
 
 use ta_model::{Run, Time};
 
+pub(crate) use self::narrate::Narrator;
+
 /// A run that has been replayed. It does not borrow from its model.
 #[derive(Clone, Debug)]
 #[non_exhaustive]

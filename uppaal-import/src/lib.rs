@@ -27,12 +27,16 @@
 mod import;
 mod limits;
 mod lower;
+mod premise;
 mod problem;
 mod query_text;
 mod scope;
 mod syntax;
+mod unused;
 mod xml;
 
 pub use import::{Import, Options, read_xml, read_xta};
 pub use query_text::{Answer, QueryText, read_queries};
 pub use scope::Scope;
+pub use unused::unused_declarations;
+pub use xml::{Drawing, DrawnEdge, DrawnLabel, DrawnNode, drawings};

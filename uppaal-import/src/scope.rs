@@ -11,7 +11,7 @@ use crate::syntax::{Dialect, Grammar};
 /// Gives queries their meaning for one network.
 #[derive(Clone, Debug)]
 pub struct Scope {
-    symbols: Arc<Symbols>,
+    pub(crate) symbols: Arc<Symbols>,
 }
 
 impl Scope {

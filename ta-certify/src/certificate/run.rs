@@ -1,7 +1,6 @@
 //! A run as evidence: its records, and what makes it prove a claim.
 
 use std::io::{self, Write};
-use std::str::FromStr;
 
 use ta_model::{
     EdgeId, Ending, InteractionId, LocationId, Move, Network, ProcessId, Query, Run, Step, Time, Transition,
@@ -54,7 +53,7 @@ impl Reader<'_> {
                 _ if has_ended => return Err(record.unexpected()),
                 ("start", None) => run.initial = record.rest()?.into_iter().map(LocationId::new).collect(),
                 ("step", _) => {
-                    let (Delay(delay), interaction) = (record.word()?, record.optional()?);
+                    let (delay, interaction) = (record.word()?, record.optional()?);
                     run.steps
                         .push(Step::new(delay, Transition::new(interaction.map(InteractionId::new), vec![])));
                 }
@@ -62,7 +61,7 @@ impl Reader<'_> {
                     let (process, edge) = (ProcessId::new(record.word()?), EdgeId::new(record.word()?));
                     step.transition.moves.push(Move::new(process, edge, record.rest()?));
                 }
-                ("premise", _) => run.premise = Some((record.word()?, record.word::<Delay>()?.0)),
+                ("premise", _) => run.premise = Some((record.word()?, record.word()?)),
                 _ => ((run.final_delay, run.ending), has_ended) = (ending(&mut record)?, true),
             }
             record.end()?;
@@ -76,21 +75,8 @@ fn ending(record: &mut Record) -> Result<(Time, Ending), Rejection> {
     if plain.is_none() && record.keyword != "loop" {
         return Err(record.unexpected());
     }
-    let Delay(delay) = record.word()?;
+    let delay = record.word()?;
     Ok((delay, plain.map_or_else(|| record.word().map(Ending::Loop), |(_, ending)| Ok(*ending))?))
-}
-
-/// `3` or `7/2`, in numbers so short that the difference of two delays does not overflow.
-struct Delay(Time);
-
-impl FromStr for Delay {
-    type Err = ();
-
-    fn from_str(text: &str) -> Result<Self, ()> {
-        let (numerator, denominator) = text.split_once('/').unwrap_or((text, "1"));
-        let number = |digits: &str| digits.parse::<i64>().ok().filter(|number| *number >= 0).map(i128::from);
-        Time::fraction(number(numerator).ok_or(())?, number(denominator).ok_or(())?).map(Self).ok_or(())
-    }
 }
 
 pub(super) fn check(

@@ -17,7 +17,13 @@ use crate::{Options, SearchOrder, TraceKind};
 
 /// The same limits, for a search that leaves nothing out.
 fn exhaustive(options: &Options) -> Options {
-    Options { reductions: false, order: SearchOrder::Auto, trace: TraceKind::Some, ..options.clone() }
+    Options {
+        reductions: false,
+        abstraction: None,
+        order: SearchOrder::Auto,
+        trace: TraceKind::Some,
+        ..options.clone()
+    }
 }
 
 /// Opens each stored discrete state in `explorer`, with all its zones.

@@ -24,9 +24,9 @@ impl Trace {
     }
 }
 
-struct Narrator<'a> {
-    network: &'a Network,
-    semantics: Semantics<'a>,
+pub(crate) struct Narrator<'a> {
+    pub(crate) network: &'a Network,
+    pub(crate) semantics: Semantics<'a>,
 }
 
 impl Narrator<'_> {
@@ -72,13 +72,13 @@ impl Narrator<'_> {
         }
     }
 
-    fn connector(&self, transition: &ta_model::Transition) -> Option<String> {
+    pub(crate) fn connector(&self, transition: &ta_model::Transition) -> Option<String> {
         let interaction = &self.network[transition.interaction?];
         let repeats_port = interaction.name.contains(&self.network[interaction.parties[0].port].name);
         (!repeats_port).then(|| interaction.name.clone())
     }
 
-    fn moves(&self, transition: &ta_model::Transition) -> Vec<Move> {
+    pub(crate) fn moves(&self, transition: &ta_model::Transition) -> Vec<Move> {
         let name = |own: &ta_model::Move| {
             let process = &self.network[own.process];
             let edge = &process[own.edge];

@@ -172,6 +172,15 @@ fn a_damaged_file_is_bad_input() {
 }
 
 #[test]
+fn a_claim_is_reported_as_it_was_parsed() {
+    let bench = Bench::new(RELAY);
+    let text = bench.evidence(&["-q", "A[] P.A || true"]);
+    assert_eq!(bench.certify(&changed(&text, "P.A ||", "P.A // a mere comment\nquery ||")).0, 0);
+    let (_, json) = report(&["certify", &bench.model, &bench.scratch.path("given")]);
+    assert_eq!(json["claims"][0]["query"], "A[] P.A || true");
+}
+
+#[test]
 fn a_later_version_or_an_unknown_kind_is_not_decided() {
     let bench = Bench::new(RELAY);
     let text = bench.evidence(&["--deadlock"]);

@@ -3,8 +3,10 @@
 mod certificates;
 #[path = "../common/mod.rs"]
 mod common;
+mod mistakes;
 mod mutants;
 mod random;
+mod simulate;
 
 use std::path::Path;
 

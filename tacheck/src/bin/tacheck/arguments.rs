@@ -17,7 +17,7 @@ Examples:
   tacheck model.xml queries.q             check the queries of a file
   tacheck model.xml -q 'E<> Train.Cross'  check one query
   tacheck model.tck --reach cs1,cs2       look for a state with both labels
-  tacheck lint model.xml                  load and type-check only";
+  tacheck lint model.xml                  type-check, and warn of likely mistakes";
 
 const CLOSING: &str = "\
 Exit codes (the largest, with several queries):
@@ -48,7 +48,7 @@ pub(crate) struct Arguments {
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
-    /// Load and type-check a model; faults in its saved queries are warnings
+    /// Load and type-check a model, and warn of likely mistakes and of faults in its saved queries
     Lint {
         /// The model
         model: PathBuf,
@@ -57,6 +57,8 @@ pub(crate) enum Command {
     Compare(crate::compare::Compare),
     /// Check the evidence that --certificate has saved
     Certify(crate::evidence::Certify),
+    /// Step through a model, take random steps, or replay a trace
+    Simulate(crate::simulate::Simulate),
     /// Write a model for UPPAAL or as an .aut file, or draw it with Graphviz
     Export(crate::export::Export),
     /// Compare, reduce, check or derive tests from .aut files and models

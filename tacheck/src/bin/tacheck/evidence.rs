@@ -1,6 +1,7 @@
 //! What a check can leave behind, once its verdicts are given.
 
 mod certificate;
+mod coverage;
 
 use std::path::{Path, PathBuf};
 
@@ -11,17 +12,35 @@ use tacheck::{Error, Model, Options, Outcome};
 pub(crate) use self::certificate::Certify;
 use crate::arguments::Check;
 use crate::job::{Event, Job};
+use crate::report::{Finding, html};
+use crate::shared::files::write_atomically;
 
 #[derive(Args, Default, PartialEq)]
 pub(crate) struct Wishes {
     /// Save the evidence for the verdicts, for `tacheck certify`
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub(crate) certificate: Option<PathBuf>,
+
+    /// Save a page that shows the verdicts, the automata and the traces
+    #[arg(long, value_name = "FILE.html", help_heading = "Output")]
+    report: Option<PathBuf>,
+
+    /// List the locations and edges that no run reaches, and the premises that never hold
+    #[arg(long, help_heading = "Output")]
+    coverage: bool,
+}
+
+impl Wishes {
+    /// Whether there is something to do even for a model without queries.
+    pub(crate) fn needs_no_query(&self) -> bool {
+        self.certificate.is_none() && (self.coverage || self.report.is_some())
+    }
 }
 
 /// The queries of a check, and those of their outcomes that are known and needed.
 pub(crate) struct Dossier<'a> {
     wishes: &'a Wishes,
+    path: &'a Path,
     model: &'a Model,
     texts: Vec<String>,
     queries: &'a [Query],
@@ -37,11 +56,13 @@ impl<'a> Dossier<'a> {
         texts: &[String],
         queries: &'a [Query],
     ) -> Result<Self, Error> {
-        let inputs = [&check.model, &check.queries].into_iter().flatten();
-        for output in [&check.evidence.certificate].into_iter().flatten() {
-            require_writable(output, inputs.clone().map(PathBuf::as_path))?;
+        let (wishes, path) = (&check.evidence, check.model.as_deref().unwrap_or(Path::new("")));
+        let mut taken: Vec<_> = [path].into_iter().chain(check.queries.as_deref()).collect();
+        for output in [&wishes.certificate, &wishes.report].into_iter().flatten() {
+            require_writable(output, &taken)?;
+            taken.push(output);
         }
-        Ok(Self { wishes: &check.evidence, model, texts: texts.to_vec(), queries, outcomes: Vec::new() })
+        Ok(Self { wishes, path, model, texts: texts.to_vec(), queries, outcomes: Vec::new() })
     }
 
     pub(crate) fn note(&mut self, outcome: &Outcome) {
@@ -52,6 +73,15 @@ impl<'a> Dossier<'a> {
 
     /// Does what was wished for.
     pub(crate) fn close(self, job: &Job, options: &Options) -> Result<(), Error> {
+        let (coverage, warnings) =
+            if self.wishes.coverage { self.cover(job, options) } else { (None, Vec::new()) };
+        if let Some(path) = &self.wishes.report {
+            job.undertake(format!("the report {}", path.display()));
+            let results = self.texts.iter().zip(&self.outcomes);
+            let page = html::page(self.path, self.model, results, coverage.as_ref(), &warnings);
+            write_atomically(path, |out| out.write_all(page.as_bytes()))?;
+            job.send(Event::Finding(Finding { lines: wrote(path), fields: serde_json::Value::Null }));
+        }
         self.wishes.certificate.as_ref().map_or(Ok(()), |path| self.write_certificate(path, job, options))
     }
 
@@ -76,18 +106,24 @@ impl Job {
     }
 }
 
-/// Refuses a file that would replace one of `inputs`, or that has no folder to go in.
-pub(crate) fn require_writable<'p>(
-    output: &Path,
-    inputs: impl IntoIterator<Item = &'p Path>,
-) -> Result<(), Error> {
-    let (own, folder) = (output.canonicalize().ok(), output.parent().filter(|path| *path != Path::new("")));
-    let cause = if own.is_some() && inputs.into_iter().any(|input| input.canonicalize().ok() == own) {
-        "it is an input of this command"
-    } else if folder.is_some_and(|folder| !folder.is_dir()) {
+/// Refuses a file that would replace one of those that are `taken`, or that has no folder to go in.
+fn require_writable(output: &Path, taken: &[&Path]) -> Result<(), Error> {
+    let real = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    let cause = if taken.iter().any(|other| real(other) == real(output)) {
+        "this command uses that file for something else"
+    } else if !real(output).is_some_and(|path| path.parent().is_some_and(Path::is_dir)) {
         "there is no such folder"
     } else {
         return Ok(());
     };
     Err(Diagnostic::new(Severity::Error, format!("cannot write {}: {cause}", output.display())).into())
+}
+
+/// The first lines of what is said about a new file.
+fn wrote(path: &Path) -> Vec<String> {
+    vec![String::new(), format!("Wrote {}", path.display())]
+}
+
+fn one_line(query: &str) -> String {
+    query.split_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -16,6 +16,8 @@ pub(crate) enum Event {
     Queries(Vec<String>),
     Progress(Stats),
     Outcome(Box<Outcome>),
+    /// What a simulation has done, for people.
+    Run(Box<tacheck::Trace>),
     /// The model passed `lint`.
     WellFormed(String),
     /// What an `lts` or `bes` command has to say beyond a verdict.
@@ -38,6 +40,7 @@ impl Job {
             },
             Some(Command::Compare(_)) => unreachable!("a comparison keeps its own time"),
             Some(Command::Certify(request)) => request.run(self, &options),
+            Some(Command::Simulate(request)) => request.run(self, arguments.json),
             Some(Command::Export(export)) => export.write(self, options),
             Some(Command::Lts(request)) => self.lts(request, options),
             Some(Command::Bes(request)) => self.bes(request),
@@ -54,7 +57,8 @@ impl Job {
     fn lint_bip(&self, path: &Path, options: &BipOptions) -> Result<(), Error> {
         let lint = tacheck::lint_bip(path, options)?;
         self.diagnose(&lint.warnings);
-        let summary = lint.network.map(|network| crate::report::summary(path, &network, 0));
+        let model = lint.network.map(Model::from).inspect(|model| self.diagnose(&model.lint()));
+        let summary = model.map(|model| crate::report::summary(path, model.network(), 0));
         let summary = summary.unwrap_or_else(|| format!("{} is well formed", path.display()));
         let unit = lint.time_unit.map(|unit| format!("; time is counted in units of {unit}"));
         self.send(Event::WellFormed(summary + &unit.unwrap_or_default()));
@@ -63,6 +67,7 @@ impl Job {
 
     fn lint(&self, path: &Path) -> Result<(), Error> {
         let model = self.load(path)?;
+        self.diagnose(&model.lint());
         let queries = model.saved_queries();
         for mut fault in
             queries.iter().filter_map(|query| query.as_ref().err()).flat_map(Error::diagnostics).cloned()
@@ -149,7 +154,7 @@ fn questions(model: &Model, check: &Check) -> Result<Vec<Result<Query, Error>>, 
     questions.extend(check.query.iter().map(|text| model.query(text)));
     questions.extend(check.reach.iter().map(|list| model.reach(&labels(list))));
     questions.extend(check.cycle.iter().map(|list| model.cycle(&labels(list))));
-    if questions.is_empty() {
+    if questions.is_empty() && !check.evidence.needs_no_query() {
         let holder = if check.queries.is_some() { "the query file" } else { "the model" };
         let error = Diagnostic::new(Severity::Error, format!("nothing to check: {holder} holds no query"));
         return Err(error

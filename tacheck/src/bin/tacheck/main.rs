@@ -15,6 +15,7 @@ mod reductions;
 mod report;
 #[path = "../shared/mod.rs"]
 mod shared;
+mod simulate;
 mod supervisor;
 mod trace_file;
 

@@ -1,8 +1,10 @@
 //! Results and diagnostics, for people or as JSON, and the exit code that they add up to.
 
 mod comparison;
+pub(crate) mod html;
 mod json;
 mod page;
+pub(crate) mod simulation;
 mod snippet;
 mod trace;
 mod verdict;

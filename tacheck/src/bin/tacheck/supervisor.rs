@@ -133,6 +133,7 @@ impl Supervisor {
             Event::Diagnostic(diagnostic) => self.report.diagnostic(&diagnostic),
             Event::Queries(queries) => self.pending = Some(queries.into()),
             Event::Outcome(outcome) => self.conclude(&outcome)?,
+            Event::Run(trace) => crate::report::simulation::run(&trace)?,
             Event::WellFormed(summary) => self.report.well_formed(&summary)?,
             Event::Finding(finding) => self.report.finding(finding)?,
             Event::Progress(_) | Event::Done => {}

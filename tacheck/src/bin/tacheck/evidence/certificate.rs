@@ -8,7 +8,7 @@ use serde_json::{Value as Json, json};
 use tacheck::model::{Diagnostic, Severity};
 use tacheck::{CertificateWriter, CheckedClaim, Error, Evidence, Judgement, Options, Outcome, Verdict};
 
-use super::Dossier;
+use super::{Dossier, one_line, wrote};
 use crate::job::{Event, Job};
 use crate::report::{Finding, counted};
 use crate::shared::files::write_atomically;
@@ -25,8 +25,7 @@ impl Dossier<'_> {
             writer.finish().map(drop)
         })?;
 
-        let (mut lines, mut claims, mut lacking) =
-            (vec![String::new(), format!("Wrote {}", path.display())], vec![], 0);
+        let (mut lines, mut claims, mut lacking) = (wrote(path), vec![], 0);
         for (query, outcome, evidence) in entries {
             let (phrase, mut fields) = describe(&evidence);
             lines.push(format!("  {}: {phrase}", one_line(&query.text)));
@@ -63,10 +62,6 @@ fn describe(evidence: &Evidence) -> (String, Json) {
         }
         _ => ("a proof".into(), json!({ "kind": "other" })),
     }
-}
-
-pub(super) fn one_line(query: &str) -> String {
-    query.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 #[derive(Args)]

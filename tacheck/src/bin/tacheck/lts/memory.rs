@@ -15,7 +15,9 @@ impl MemoryWatch {
     pub(crate) fn of(arguments: &Arguments) -> Option<Self> {
         match arguments.command.as_ref()? {
             Command::Lts(request) => Some(Self { limit: request.input.memory_limit() }),
-            Command::Bes(_) => Some(Self { limit: Input::default().memory_limit() }),
+            Command::Bes(_) | Command::Certify(_) | Command::Simulate(_) => {
+                Some(Self { limit: Input::default().memory_limit() })
+            }
             _ => None,
         }
     }

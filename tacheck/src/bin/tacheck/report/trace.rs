@@ -7,7 +7,7 @@ use tacheck::{Binding, End, Move, State, Step, StuckProcess, Trace};
 use super::page::{BOLD, DIM, Page};
 use super::wording::counted;
 
-const PORT: Style = AnsiColor::Cyan.on_default();
+pub(super) const PORT: Style = AnsiColor::Cyan.on_default();
 const LANDMARK: Style = AnsiColor::Yellow.on_default();
 
 const MARGIN: usize = 4;
@@ -32,7 +32,7 @@ pub(super) fn write(page: &mut Page, title: &str, trace: &Trace) {
     if let End::Fault { moves, .. } = &trace.end {
         table.moves(Some("fault"), trace.last.time, moves);
     }
-    final_state(page.gap(), &trace.last);
+    state(page.gap(), "Final state", &trace.last);
     ending(page, trace);
 }
 
@@ -145,8 +145,8 @@ fn equations(bindings: &[Binding]) -> Vec<String> {
     bindings.iter().map(ToString::to_string).collect()
 }
 
-fn final_state(page: &mut Page, state: &State) {
-    page.tab(2).styled(BOLD, "Final state").plain(&format!(" (time {})", state.time)).end_line();
+pub(super) fn state(page: &mut Page, title: &str, state: &State) {
+    page.tab(2).styled(BOLD, title).plain(&format!(" (time {})", state.time)).end_line();
     let rows = [
         ("locations", locations(state)),
         ("variables", equations(&state.variables)),
@@ -157,7 +157,7 @@ fn final_state(page: &mut Page, state: &State) {
     }
 }
 
-fn ending(page: &mut Page, trace: &Trace) {
+pub(super) fn ending(page: &mut Page, trace: &Trace) {
     let mut conclude =
         |name, text: &str| page.gap().tab(2).styled(BOLD, name).plain(": ").plain(text).end_line();
     match &trace.end {

@@ -19,6 +19,12 @@ pub(crate) fn counted(count: u64, one: &str, many: &str) -> String {
 
 /// What `lint` says of a model that it accepts.
 pub(crate) fn summary(path: &Path, network: &Network, saved_queries: usize) -> String {
+    let queries = counted(saved_queries as u64, "saved query", "saved queries");
+    format!("{} is well formed: {}, {queries}", path.display(), contents(network))
+}
+
+/// `2 processes, 5 locations` and so on.
+pub(super) fn contents(network: &Network) -> String {
     let processes = network.processes();
     let counts = [
         (processes.len(), "process", "processes"),
@@ -26,8 +32,6 @@ pub(crate) fn summary(path: &Path, network: &Network, saved_queries: usize) -> S
         (processes.iter().map(|process| process.edges.len()).sum(), "edge", "edges"),
         (network.clocks().len(), "clock", "clocks"),
         (network.variables().len(), "variable", "variables"),
-        (saved_queries, "saved query", "saved queries"),
     ];
-    let counts = counts.map(|(count, one, many)| counted(count as u64, one, many));
-    format!("{} is well formed: {}", path.display(), counts.join(", "))
+    counts.map(|(count, one, many)| counted(count as u64, one, many)).join(", ")
 }

@@ -3,9 +3,11 @@
 //! All its variables have that value. A true `or` and a false `and` keep one operand, and the others
 //! keep all. Cycles may prove truth in greatest blocks and falsity in least ones, but not the reverse.
 
+use std::hash::Hash;
+
 use rustc_hash::FxHashMap;
 
-use crate::{Error, Solver, System};
+use crate::{Error, Solve, Solver, System};
 
 /// One variable of a [`Diagnostic`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,22 +40,27 @@ pub struct Diagnostic<V> {
 impl<S: System> Solver<S> {
     /// The operands that give a variable its value. Following them from any variable yields a proof.
     pub fn reasons(&mut self, variable: &S::Variable) -> Result<Vec<S::Variable>, Error<S::Error>> {
-        self.solve(variable)?;
-        let mut operands = Vec::from_iter(self.cause(variable));
-        if operands.is_empty() {
-            self.system_mut().equation(variable, &mut operands).map_err(Error::System)?;
-        }
-        Ok(operands)
+        Solve::reasons(self, variable)
     }
 
     /// Solves a variable and proves its value.
     pub fn diagnostic(&mut self, root: &S::Variable) -> Result<Diagnostic<S::Variable>, Error<S::Error>> {
-        let value = self.solve(root)?;
+        Diagnostic::find(self, root)
+    }
+}
+
+impl<V: Clone + Eq + Hash> Diagnostic<V> {
+    /// Has any solver solve a variable and prove its value.
+    pub fn find<S: System<Variable = V>>(
+        solver: &mut dyn Solve<S>,
+        root: &V,
+    ) -> Result<Self, Error<S::Error>> {
+        let value = solver.value(root)?;
         let mut reasons = vec![Reason::new(root.clone(), Vec::new())];
         let mut places = FxHashMap::from_iter([(root.clone(), 0)]);
         let mut next = 0;
         while next < reasons.len() {
-            let kept = self.reasons(&reasons[next].variable)?.into_iter().map(|operand| {
+            let kept = solver.reasons(&reasons[next].variable)?.into_iter().map(|operand| {
                 *places.entry(operand).or_insert_with_key(|operand| {
                     reasons.push(Reason::new(operand.clone(), Vec::new()));
                     reasons.len() - 1
@@ -62,7 +69,7 @@ impl<S: System> Solver<S> {
             reasons[next].operands = kept.collect();
             next += 1;
         }
-        Ok(Diagnostic::new(value, reasons))
+        Ok(Self::new(value, reasons))
     }
 }
 

@@ -53,6 +53,11 @@ impl Equations {
         self.variables.get(&name).copied()
     }
 
+    /// All the variables.
+    pub fn variables(&self) -> Range<usize> {
+        0..self.equations.len()
+    }
+
     /// A diagnostic of these equations as a `.bes` file, in which its variables have the same value.
     pub fn excerpt(&self, diagnostic: &Diagnostic<usize>) -> String {
         let mut blocks = BTreeMap::<u32, String>::new();

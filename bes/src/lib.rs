@@ -20,6 +20,7 @@
 mod diagnostic;
 mod equations;
 mod input;
+mod solve;
 mod solver;
 mod system;
 #[doc(hidden)]
@@ -30,5 +31,8 @@ mod waiters;
 pub use diagnostic::{Diagnostic, Reason};
 pub use equations::{Equations, Name};
 pub use input::InputError;
+pub use solve::{Distributor, Solve};
 pub use solver::Solver;
 pub use system::{Block, Error, Operator, Sign, System};
+#[doc(hidden)]
+pub use waiters::{WaitList, Waiters};

@@ -16,7 +16,7 @@ use std::mem;
 use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::waiters::{List, Waiters};
+use crate::waiters::{WaitList, Waiters};
 use crate::{Block, Error, Operator, System};
 
 /// Ends a run of watched operands. No variable has this number.
@@ -38,8 +38,10 @@ enum Status {
 struct Node {
     status: Status,
     operator: Operator,
+    /// Whether a variable of another block has waited for it.
+    is_asked: bool,
     link: u32,
-    waiters: List,
+    waiters: WaitList,
 }
 
 impl Node {
@@ -72,10 +74,10 @@ struct Question {
 /// It keeps what it has found, so many questions together cost no more than one about everything.
 pub struct Solver<S: System> {
     system: S,
-    variables: Vec<S::Variable>,
+    /// Side by side, since a lookup reads both and large systems are bound by cache misses.
+    entries: Vec<(S::Variable, Node)>,
     numbers: HashTable<u32>,
-    nodes: Vec<Node>,
-    waiters: Waiters,
+    waiters: Waiters<u32>,
     watched: Vec<u32>,
     agendas: FxHashMap<u32, Agenda>,
     questions: BinaryHeap<Reverse<Question>>,
@@ -89,10 +91,9 @@ impl<S: System> Solver<S> {
     pub fn new(system: S) -> Self {
         Self {
             system,
-            variables: Vec::new(),
+            entries: Vec::new(),
             numbers: HashTable::new(),
-            nodes: Vec::new(),
-            waiters: Waiters::new(),
+            waiters: Waiters::default(),
             watched: Vec::new(),
             agendas: FxHashMap::default(),
             questions: BinaryHeap::new(),
@@ -113,7 +114,7 @@ impl<S: System> Solver<S> {
 
     /// How many variables have been met.
     pub fn variable_count(&self) -> usize {
-        self.variables.len()
+        self.entries.len()
     }
 
     /// The value of a variable. After an error, another call takes up the work where it stopped.
@@ -133,12 +134,11 @@ impl<S: System> Solver<S> {
         }
     }
 
-    /// The operand that settled a solved variable alone, if one did. Another operand of the same value
-    /// would not do, since it may close a cycle that proves nothing.
-    pub(crate) fn cause(&mut self, variable: &S::Variable) -> Option<S::Variable> {
+    /// The operand that settled a solved variable alone, if one did.
+    pub(crate) fn cause_of_solved(&mut self, variable: &S::Variable) -> Option<S::Variable> {
         let number = self.number(variable.clone());
         let node = self.node(number);
-        (node.value() == Some(node.operator.decisive())).then(|| self.variables[node.link as usize].clone())
+        (node.value() == Some(node.operator.decisive())).then(|| self.entries[node.link as usize].0.clone())
     }
 
     fn serve_lowest_question(&mut self) -> Result<(), Error<S::Error>> {
@@ -163,7 +163,7 @@ impl<S: System> Solver<S> {
             if self.node(waiter).value().is_none() {
                 return true;
             }
-            self.waiters.pop(&mut self.nodes[variable as usize].waiters);
+            self.waiters.pop(&mut self.entries[variable as usize].1.waiters);
         }
         self.node_mut(variable).status = Status::Idle;
         false
@@ -171,7 +171,7 @@ impl<S: System> Solver<S> {
 
     fn expand(&mut self, variable: u32) -> Result<(), Error<S::Error>> {
         let mut operands = mem::take(&mut self.operands);
-        let equation = self.system.equation(&self.variables[variable as usize], &mut operands);
+        let equation = self.system.equation(&self.entries[variable as usize].0, &mut operands);
         let (operator, block) = (equation.map_err(Error::System)?, self.block(variable));
         let mut used = operands.iter().map(|operand| self.system.block(operand));
         if used.any(|used| used != block && used.rank >= block.rank) {
@@ -232,9 +232,10 @@ impl<S: System> Solver<S> {
     }
 
     fn wait(&mut self, asker: u32, variable: u32) {
-        self.waiters.push(&mut self.nodes[variable as usize].waiters, asker);
+        self.waiters.push(&mut self.entries[variable as usize].1.waiters, asker);
         let rank = self.block(variable).rank;
         if rank != self.block(asker).rank {
+            self.node_mut(variable).is_asked = true;
             self.questions.push(Reverse(Question { rank, variable, asker }));
         } else if self.node(variable).status == Status::Idle {
             self.node_mut(variable).status = Status::Queued;
@@ -245,7 +246,7 @@ impl<S: System> Solver<S> {
     fn propagate(&mut self) {
         while let Some(operand) = self.news.pop_front() {
             let value = self.node(operand).status == Status::Decided(true);
-            while let Some(waiter) = self.waiters.pop(&mut self.nodes[operand as usize].waiters) {
+            while let Some(waiter) = self.waiters.pop(&mut self.entries[operand as usize].1.waiters) {
                 let Node { status, operator, link, .. } = self.node(waiter);
                 match status {
                     Status::Decided(_) => {}
@@ -265,7 +266,9 @@ impl<S: System> Solver<S> {
                 Node { status: Status::Counting, .. } => END,
                 _ => continue,
             };
-            self.decide(variable, block.sign.default_value(), cause);
+            self.set(variable, Status::Decided(block.sign.default_value()), cause);
+            // Waiters of the same block are being closed too, and need no news.
+            self.news.extend(self.node(variable).is_asked.then_some(variable));
         }
     }
 
@@ -280,32 +283,33 @@ impl<S: System> Solver<S> {
     }
 
     fn number(&mut self, variable: S::Variable) -> u32 {
-        let variables = &self.variables;
-        let entry = self.numbers.entry(
-            FxBuildHasher.hash_one(&variable),
-            |&number| variables[number as usize] == variable,
-            |&number| FxBuildHasher.hash_one(&variables[number as usize]),
-        );
-        let number = *entry.or_insert(variables.len() as u32).get();
-        if number as usize == self.variables.len() {
-            self.variables.push(variable);
-            self.nodes.push(Node {
-                status: Status::Idle,
-                operator: Operator::Or,
-                link: END,
-                waiters: List::EMPTY,
-            });
+        let (hash, next) = (FxBuildHasher.hash_one(&variable), self.entries.len() as u32);
+        if let Some(&known) = self.numbers.find(hash, |&number| self.entries[number as usize].0 == variable) {
+            return known;
         }
-        number
+        let hash_of = |&number: &u32| FxBuildHasher.hash_one(&self.entries[number as usize].0);
+        if self.numbers.len() == self.numbers.capacity() {
+            // Growing in place would hold both tables, and read the variables in random order.
+            self.numbers = HashTable::new();
+            self.numbers.reserve(2 * next as usize, hash_of);
+            (0..next).for_each(|number| _ = self.numbers.insert_unique(hash_of(&number), number, hash_of));
+        }
+        self.numbers.insert_unique(hash, next, hash_of);
+        let (status, operator) = (Status::Idle, Operator::Or);
+        self.entries.push((
+            variable,
+            Node { status, operator, is_asked: false, link: END, waiters: WaitList::EMPTY },
+        ));
+        next
     }
 
     fn make_room(&self, operands: usize) -> Result<(), Error<S::Error>> {
-        let used = self.variables.len().max(self.watched.len()).max(self.waiters.len());
+        let used = self.entries.len().max(self.watched.len()).max(self.waiters.cell_count());
         if used + operands + 1 < END as usize { Ok(()) } else { Err(Error::TooLarge) }
     }
 
     fn block(&self, variable: u32) -> Block {
-        self.system.block(&self.variables[variable as usize])
+        self.system.block(&self.entries[variable as usize].0)
     }
 
     fn agenda(&mut self, rank: u32) -> &mut Agenda {
@@ -313,10 +317,10 @@ impl<S: System> Solver<S> {
     }
 
     fn node(&self, variable: u32) -> Node {
-        self.nodes[variable as usize]
+        self.entries[variable as usize].1
     }
 
     fn node_mut(&mut self, variable: u32) -> &mut Node {
-        &mut self.nodes[variable as usize]
+        &mut self.entries[variable as usize].1
     }
 }

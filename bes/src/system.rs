@@ -92,4 +92,7 @@ pub enum Error<E> {
     /// A diagnostic does not prove its value.
     #[error("the diagnostic is invalid: {0}")]
     Invalid(&'static str),
+    /// Another process of a distributed solver was lost or gave up. The text names it.
+    #[error("{0}")]
+    Peer(String),
 }

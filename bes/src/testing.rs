@@ -54,6 +54,19 @@ impl System for Random {
 }
 
 impl Random {
+    /// One block in which variable 0 reaches about this many others, and nothing is decided before the end.
+    pub fn unsettled(variables: f64) -> Self {
+        /// With two operands on average, this share of a random block is reachable.
+        const REACHABLE: f64 = 0.796;
+        Self {
+            seed: 1,
+            block_size: (variables / REACHABLE) as u32,
+            max_operands: 3,
+            constants: 0,
+            alternatives: 0,
+        }
+    }
+
     fn equation_of(mut self, variable: u32) -> (Operator, Vec<u32>) {
         let mut operands = Vec::new();
         let Ok(operator) = self.equation(&variable, &mut operands);

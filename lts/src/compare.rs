@@ -6,16 +6,18 @@
 
 mod counterexample;
 mod game;
+mod referee;
 mod union;
 
 use std::fmt;
 
-use ta_bes::Solver;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use ta_bes::Distributor;
 
-use self::game::{Claim, Game, Rules};
+use self::referee::{Alone, Referee, Together, relate};
 use self::union::Union;
-use crate::collapse::Collapsed;
-use crate::determinise::{Determinised, Internal};
+use crate::determinise::Set;
 use crate::error::narrow;
 use crate::explicit::Rows;
 use crate::minimise::Quotient;
@@ -83,7 +85,7 @@ impl Goal {
 }
 
 /// One of the two systems.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Side {
     /// The first.
     Left,
@@ -136,7 +138,8 @@ impl<T> Comparison<T> {
         self.counterexample.is_empty()
     }
 
-    fn map<U>(self, states: impl Fn(Side, Vec<T>) -> Vec<U>) -> Comparison<U> {
+    /// The same answer with other names for the states of each side.
+    pub fn map<U>(self, mut states: impl FnMut(Side, Vec<T>) -> Vec<U>) -> Comparison<U> {
         let round = |Round { left, right, mover, action, replies }| Round {
             left: states(Side::Left, left),
             right: states(Side::Right, right),
@@ -152,20 +155,70 @@ impl<T> Comparison<T> {
 }
 
 /// Compares two systems on the fly. Labels with the same name are the same action.
-pub fn compare<L, R>(mut left: L, mut right: R, goal: Goal) -> Result<Comparison<L::State>, Error>
+pub fn compare<L, R>(left: L, right: R, goal: Goal) -> Result<Comparison<L::State>, Error>
+where
+    L: TransitionSystem,
+    R: TransitionSystem<State = L::State>,
+{
+    on_the_fly(&mut Alone, left, right, goal).map(answered)
+}
+
+/// [`compare`] on several processes. One of them gets the answer.
+pub fn compare_on<L, R>(
+    processes: &mut impl Distributor,
+    left: L,
+    right: R,
+    goal: Goal,
+) -> Result<Option<Comparison<L::State>>, Error>
+where
+    L: TransitionSystem<State: Serialize + DeserializeOwned>,
+    R: TransitionSystem<State = L::State>,
+{
+    on_the_fly(&mut Together(processes), left, right, goal)
+}
+
+fn on_the_fly<L, R>(
+    referee: &mut (impl Referee<(Side, L::State)> + Referee<Set<(Side, L::State)>>),
+    mut left: L,
+    mut right: R,
+    goal: Goal,
+) -> Result<Option<Comparison<L::State>>, Error>
 where
     L: TransitionSystem,
     R: TransitionSystem<State = L::State>,
 {
     let starts = [(Side::Left, left.initial()?), (Side::Right, right.initial()?)];
-    let comparison = relate(Union::new(left, right), starts, goal)?;
-    Ok(comparison.map(|_, states| states.into_iter().map(|(_, state)| state).collect()))
+    let comparison = relate(referee, Union::new(left, right), starts, goal)?;
+    Ok(comparison.map(|found| found.map(|_, states| states.into_iter().map(|(_, state)| state).collect())))
+}
+
+fn answered<T>(comparison: Option<T>) -> T {
+    comparison.expect("a process that is alone gets the answer")
 }
 
 impl Lts {
     /// Like [`compare`], but minimises both systems together first, as pairs of states can be too many.
     /// In a counterexample, a state stands for all that are bisimilar to it.
     pub fn compare(&self, other: &Self, goal: Goal) -> Result<Comparison<u32>, Error> {
+        self.minimised_first(&mut Alone, other, goal).map(answered)
+    }
+
+    /// [`Self::compare`] on several processes. Each minimises both systems, and one gets the answer.
+    pub fn compare_on(
+        &self,
+        processes: &mut impl Distributor,
+        other: &Self,
+        goal: Goal,
+    ) -> Result<Option<Comparison<u32>>, Error> {
+        self.minimised_first(&mut Together(processes), other, goal)
+    }
+
+    fn minimised_first(
+        &self,
+        referee: &mut (impl Referee<u32> + Referee<Set<u32>>),
+        other: &Self,
+        goal: Goal,
+    ) -> Result<Option<Comparison<u32>>, Error> {
         narrow(self.steps.len() + other.steps.len())?;
         narrow(self.steps.items().len() + other.steps.items().len())?;
         let (mut both, mut labels, offset) =
@@ -184,52 +237,10 @@ impl Lts {
         let members =
             [left, right].map(|classes| Rows::gather(steps.len(), classes.iter().copied().zip(0_u32..)));
         let starts = [left[self.initial as usize], right[other.initial as usize]];
-        let comparison = relate(&Self::new(steps, labels), starts, goal)?;
-        Ok(comparison
-            .map(|side, classes| classes.into_iter().map(|class| members[side as usize][class][0]).collect()))
+        let member = |side: Side, class| members[side as usize][class][0];
+        let comparison = relate(referee, &Self::new(steps, labels), starts, goal)?;
+        Ok(comparison.map(|found| {
+            found.map(|side, classes| classes.into_iter().map(|class| member(side, class)).collect())
+        }))
     }
-}
-
-/// Compares two states of one system.
-fn relate<S: TransitionSystem>(
-    system: S,
-    [left, right]: [S::State; 2],
-    goal: Goal,
-) -> Result<Comparison<S::State>, Error> {
-    let rules = match goal.relation {
-        Relation::Strong | Relation::Simulation => return play(system, [left, right], Rules::Strong, goal),
-        Relation::Trace | Relation::WeakTrace => {
-            let internal = if goal.relation == Relation::Trace { Internal::Kept } else { Internal::Skipped };
-            let mut sets = Determinised::new(system, internal);
-            let starts = [sets.set([left])?, sets.set([right])?];
-            return Ok(play(sets, starts, Rules::Strong, goal)?.map(|_, sets| sets.concat()));
-        }
-        Relation::Branching => Rules::Branching,
-        Relation::Weak => Rules::Weak,
-        Relation::TauStar | Relation::Safety => Rules::TauStar,
-    };
-    let mut collapsed = Collapsed::new(system);
-    let starts = [collapsed.representative(&left)?, collapsed.representative(&right)?];
-    play(collapsed, starts, rules, goal)
-}
-
-fn play<S: TransitionSystem>(
-    mut system: S,
-    [left, right]: [S::State; 2],
-    rules: Rules,
-    goal: Goal,
-) -> Result<Comparison<S::State>, Error> {
-    let (root, mut variables) = (Claim::Related { left, right }, 0);
-    for movers in goal.games() {
-        let mut solver = Solver::new(Game { system: &mut system, rules, movers });
-        let holds = solver.solve(&root)?;
-        variables += solver.variable_count();
-        if !holds {
-            let diagnostic = solver.diagnostic(&root)?;
-            diagnostic.validate(solver.system_mut())?;
-            let counterexample = counterexample::rounds(&diagnostic.reasons, system.labels());
-            return Ok(Comparison { counterexample, variables });
-        }
-    }
-    Ok(Comparison { counterexample: Vec::new(), variables })
 }

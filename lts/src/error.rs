@@ -26,6 +26,9 @@ pub enum Error {
     /// A [`TransitionSystem`](crate::TransitionSystem) gave up, for a reason of its own.
     #[error(transparent)]
     System(Box<dyn std::error::Error + Send + Sync>),
+    /// Another process of a distributed run was lost or gave up. The text names it.
+    #[error("{0}")]
+    Peer(String),
     /// An answer failed its own check. This is a bug.
     #[error("a bug in tacheck: {0}")]
     Bug(String),
@@ -36,6 +39,7 @@ impl From<ta_bes::Error<Error>> for Error {
         match error {
             ta_bes::Error::System(error) => error,
             ta_bes::Error::TooLarge => Self::TooLarge,
+            ta_bes::Error::Peer(reason) => Self::Peer(reason),
             other => Self::Bug(other.to_string()),
         }
     }

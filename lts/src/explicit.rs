@@ -1,6 +1,6 @@
 //! Transition systems that are held in memory.
 
-use std::hash::Hash;
+use std::hash::{Hash, Hasher};
 use std::ops::{Index, Range};
 
 use crate::error::narrow;
@@ -74,6 +74,9 @@ impl<T> Index<u32> for Rows<T> {
     }
 }
 
+/// How many states ask their questions of a distributed solver together.
+pub(crate) const BATCH: usize = 1 << 14;
+
 /// The label and target of a transition.
 pub(crate) type Step = (Label, u32);
 
@@ -119,13 +122,31 @@ pub(crate) fn breadth_first<T: Eq + Hash>(
     initial: T,
     mut steps_of: impl FnMut(&T) -> Result<Vec<(Label, T)>, Error>,
 ) -> Result<(Rows<Step>, IndexSet<T>), Error> {
+    in_batches(initial, 1, |states| states.iter().map(|state| steps_of(state)).collect())
+}
+
+/// [`breadth_first`], where the steps of up to `batch` states are asked for at once.
+pub(crate) fn in_batches<T: Eq + Hash>(
+    initial: T,
+    batch: usize,
+    mut steps_of: impl FnMut(&[&T]) -> Result<Vec<Vec<(Label, T)>>, Error>,
+) -> Result<(Rows<Step>, IndexSet<T>), Error> {
     let (mut rows, mut states) = (Rows::new(), IndexSet::from_iter([initial]));
-    while let Some(state) = states.get_index(rows.len()) {
-        let steps = steps_of(state)?;
-        narrow(rows.items().len() + steps.len())?;
-        rows.push(steps.into_iter().map(|(label, target)| (label, states.insert_full(target).0 as u32)));
+    while rows.len() < states.len() {
+        for steps in steps_of(&states[rows.len()..].iter().take(batch).collect::<Vec<_>>())? {
+            narrow(rows.items().len() + steps.len())?;
+            rows.push(steps.into_iter().map(|(label, target)| (label, states.insert_full(target).0 as u32)));
+        }
     }
     Ok((rows, states))
+}
+
+/// Two systems that were read or built alike hash alike.
+impl Hash for Lts {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.initial, &self.steps.starts, &self.steps.items).hash(state);
+        self.labels.visible().for_each(|label| self.labels[label].hash(state));
+    }
 }
 
 impl TransitionSystem for &Lts {

@@ -14,12 +14,15 @@ mod tokens;
 
 use std::path::Path;
 
-use ta_bes::Solver;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use ta_bes::{Diagnostic, Distributor, Solve, Solver};
 
 use self::graph::FormulaGraph;
-use self::product::Product;
+use self::product::{Product, Variable};
 use self::tokens::{Dialect, Sources};
-use crate::{Error, Lts, TransitionSystem};
+use crate::explicit::Rows;
+use crate::{Error, Labels, Lts, TransitionSystem};
 
 /// A formula in MCL version 3, or in mCRL2's syntax without data.
 #[derive(Clone, Debug)]
@@ -38,6 +41,17 @@ pub struct Answer<T> {
     pub states: Vec<T>,
     /// How many Boolean variables were met.
     pub variables: usize,
+    /// False if the proof was too large to gather from other processes. It has then not been validated,
+    /// and `evidence` is only the initial state.
+    pub has_evidence: bool,
+}
+
+impl<T> Answer<T> {
+    /// The same answer with other names for its states.
+    pub fn map<U>(self, rename: impl FnMut(T) -> U) -> Answer<U> {
+        let Self { holds, evidence, states, variables, has_evidence } = self;
+        Answer { holds, evidence, states: states.into_iter().map(rename).collect(), variables, has_evidence }
+    }
 }
 
 impl Formula {
@@ -62,12 +76,33 @@ impl Formula {
     /// Evaluates the formula in the initial state, exploring only what that needs.
     pub fn check<S: TransitionSystem>(&self, mut system: S) -> Result<Answer<S::State>, Error> {
         let root = (self.0.root, system.initial()?);
-        let mut solver = Solver::new(Product::new(&self.0, system));
-        let diagnostic = solver.diagnostic(&root)?;
-        diagnostic.validate(solver.system_mut())?;
-        let holds = diagnostic.value;
-        drop(diagnostic);
-        let (evidence, states) = product::evidence(&mut solver, root)?;
-        Ok(Answer { holds, evidence, states, variables: solver.variable_count() })
+        answer(&mut Solver::new(Product::new(&self.0, system)), root, usize::MAX)
     }
+
+    /// [`Self::check`] on several processes. One of them gets the answer, with the evidence unless its
+    /// proof has more than about `largest_proof` variables.
+    pub fn check_on<S: TransitionSystem<State: Serialize + DeserializeOwned>>(
+        &self,
+        processes: &mut impl Distributor,
+        mut system: S,
+        largest_proof: usize,
+    ) -> Result<Option<Answer<S::State>>, Error> {
+        let root = (self.0.root, system.initial()?);
+        processes.solve(Product::new(&self.0, system), |solver| answer(solver, root, largest_proof))
+    }
+}
+
+fn answer<S: TransitionSystem>(
+    solver: &mut dyn Solve<Product<S>>,
+    root: Variable<S>,
+    largest_proof: usize,
+) -> Result<Answer<S::State>, Error> {
+    let (holds, has_evidence) = (solver.value(&root)?, solver.fetch_proof(&root, largest_proof)?);
+    let (evidence, states) = if has_evidence {
+        Diagnostic::find(solver, &root)?.validate(solver.system_mut())?;
+        product::evidence(solver, root)?
+    } else {
+        (Lts::new(Rows::gather(1, std::iter::empty()), Labels::default()), vec![root.1])
+    };
+    Ok(Answer { holds, evidence, states, variables: solver.variable_count(), has_evidence })
 }

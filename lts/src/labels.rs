@@ -2,10 +2,12 @@
 
 use std::ops::Index;
 
+use serde::{Deserialize, Serialize};
+
 use crate::IndexSet;
 
 /// An action, as a place in some [`Labels`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Label(u32);
 
 impl Label {
@@ -49,6 +51,11 @@ impl Labels {
             return Label::TAU;
         }
         Label(u32::try_from(index).expect("4 billion names do not fit in memory"))
+    }
+
+    /// The visible actions, in the order of their arrival.
+    pub(crate) fn visible(&self) -> impl Iterator<Item = Label> + use<> {
+        (self.internal_names as u32..self.names.len() as u32).map(Label)
     }
 
     /// The names of the internal action.

@@ -2,7 +2,8 @@
 //!
 //! A [`TransitionSystem`] gives the steps of a state when it is asked, and an [`Lts`] holds them all.
 //! [`compare`], [`Confluent`], [`Formula::check`] and [`Purpose::test_graph`] each put their question
-//! as a Boolean equation system to [`ta_bes`], and so explore no more than the answer needs.
+//! as a Boolean equation system to [`ta_bes`], and so explore no more than the answer needs. Each has a
+//! twin whose name ends in `_on`, which shares that system among the processes of a [`ta_bes::Distributor`].
 //!
 //! ```
 //! use ta_lts::{Bisimulation, Formula, Labels, Lts, Relation};
@@ -37,8 +38,8 @@ mod relabel;
 mod system;
 mod testgen;
 
-pub use compare::{Comparison, Goal, Relation, Round, Side, compare};
-pub use confluence::Confluent;
+pub use compare::{Comparison, Goal, Relation, Round, Side, compare, compare_on};
+pub use confluence::{Confluent, reduce_on};
 pub use error::Error;
 pub use explicit::Lts;
 pub use formula::{Answer, Formula};

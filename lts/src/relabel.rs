@@ -27,12 +27,11 @@ impl Relabelling {
 
     /// `system` under these rules.
     pub fn apply<S: TransitionSystem>(&self, system: S) -> Relabelled<S> {
-        Relabelled {
-            labels: system.labels().blank(),
-            system,
-            rules: self.clone(),
-            images: PerLabel::default(),
-        }
+        let (labels, known) = (system.labels().blank(), system.labels().visible());
+        let mut relabelled = Relabelled { labels, system, rules: self.clone(), images: PerLabel::default() };
+        // So that numbers do not depend on the order of exploration. An error shows again if its label is met.
+        known.for_each(|label| drop(relabelled.image(label)));
+        relabelled
     }
 
     fn image(&self, name: &str, labels: &mut Labels) -> Result<Label, Error> {
@@ -59,6 +58,11 @@ impl<S: TransitionSystem> Relabelled<S> {
     /// The system as it was. It has the same states.
     pub fn inner(&self) -> &S {
         &self.system
+    }
+
+    /// The system as it was. Its steps must stay as they are.
+    pub fn inner_mut(&mut self) -> &mut S {
+        &mut self.system
     }
 
     /// What becomes of a label of the input.

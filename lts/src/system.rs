@@ -5,6 +5,9 @@ use std::hash::Hash;
 use crate::{Error, Label, Labels};
 
 /// A labelled transition system, given by its successor function.
+///
+/// For the tools that run on several processes, a state must mean the same in all of them, and each must
+/// have the same [`labels`](Self::labels), complete from the start.
 pub trait TransitionSystem {
     /// A plain value that is cheap to clone, since the variables of equation systems hold it.
     type State: Clone + Ord + Hash + Send + Sync;

@@ -44,6 +44,7 @@ pub mod oracle;
 mod priority;
 mod refusal;
 mod replay;
+mod restore;
 mod semantics;
 mod state;
 mod symbolic;

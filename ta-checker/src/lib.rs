@@ -35,6 +35,7 @@ mod halt;
 mod monitor;
 mod options;
 mod outcome;
+pub mod partition;
 mod program;
 mod reduce;
 mod search;

@@ -73,6 +73,8 @@ pub enum Doubt {
     Overflow,
     /// The user's [`Abstraction`](crate::Abstraction) took different states for one, and no state met settles the query.
     Abstraction,
+    /// Another process of a shared search was lost or gave up. The text names it.
+    Peer(String),
 }
 
 impl fmt::Display for Doubt {
@@ -92,6 +94,7 @@ impl fmt::Display for Doubt {
             Self::Abstraction => {
                 "no state that was met settles the query, but the abstraction left some states out"
             }
+            Self::Peer(reason) => reason,
             Self::Overflow => "clock values or state counts outgrew the widest representation",
         })
     }

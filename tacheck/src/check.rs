@@ -38,7 +38,7 @@ impl Model {
         })
     }
 
-    fn judge(&self, query: &Query, found: ta_checker::Outcome, options: &Options) -> Outcome {
+    pub(crate) fn judge(&self, query: &Query, found: ta_checker::Outcome, options: &Options) -> Outcome {
         let network = &self.network;
         let mut outcome = match &found.answer {
             answer @ (Answer::Satisfied | Answer::Violated) => {

@@ -47,6 +47,8 @@ mod bounds;
 mod certificate;
 mod check;
 mod coverage;
+#[cfg(feature = "cluster")]
+mod distributed;
 mod error;
 mod input;
 mod labels;
@@ -69,9 +71,11 @@ pub use load::{Model, WrittenQuery};
 pub use options::{Cancellation, Options, SearchOrder, TraceKind};
 pub use outcome::{Outcome, Stats, Verdict};
 pub use simulation::{Choice, Simulation, runs_in_certificate};
-pub use space::{Halt, StateSpace};
+pub use space::{ByRegion, Halt, StateSpace};
 pub use ta_bes as bes;
 pub use ta_checker::{Abstraction, Reduction, Remark};
+#[cfg(feature = "cluster")]
+pub use ta_cluster as cluster;
 pub use ta_lts as lts;
 pub use ta_model as model;
 pub use trace::{Binding, End, Move, State, Step, StuckProcess, Trace, Value};

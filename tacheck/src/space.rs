@@ -9,6 +9,7 @@
 //! the traces but not the branching.
 
 mod action;
+mod by_region;
 mod regions;
 
 use std::collections::HashMap;
@@ -18,8 +19,10 @@ use ta_certify::{Fault, FaultKind, Refusal, RefusalKind, Semantics, State};
 use ta_lts::{Label, Labels, TransitionSystem};
 use ta_model::{Diagnostic, Network, Severity};
 
+pub use self::by_region::ByRegion;
 use self::regions::{Ceilings, Region};
 use crate::error::complaint;
+use crate::input::Format;
 use crate::{Error, Model, Options, Outcome, Stats, Verdict};
 
 /// A fault is reported with at most this many of the actions before it.
@@ -48,6 +51,8 @@ pub struct StateSpace<'a> {
     options: Options,
     stats: Stats,
     started: Instant,
+    /// Whether the origins of a node lead back to the start.
+    knows_paths: bool,
 }
 
 type Step = (Label, u32);
@@ -71,11 +76,12 @@ pub struct Halt {
 
 impl Model {
     /// The model as a transition system. An interaction is internal if `labels` says so of its name.
-    /// Of `options`, the limits and the cancellation count.
+    /// Of `options`, the limits, the cancellation and the reductions count. With reductions, states of a BIP
+    /// model that differ only in variables that reach no guard are one.
     ///
     /// Clock differences, clock copies, stopwatches and computed clock bounds are unsupported.
     pub fn state_space(&self, labels: Labels, options: &Options) -> Result<StateSpace<'_>, Error> {
-        let space = StateSpace {
+        let mut space = StateSpace {
             network: &self.network,
             semantics: Semantics::new(&self.network),
             ceilings: Ceilings::of(&self.network)?,
@@ -85,7 +91,12 @@ impl Model {
             options: options.clone(),
             stats: Stats::default(),
             started: Instant::now(),
+            knows_paths: true,
         };
+        // Elsewhere `sliceable` is only a hint. In BIP it marks counters and the like that reach no guard.
+        if self.format == Some(Format::Bip) && options.checker.reductions {
+            space.ceilings.slice(&self.network);
+        }
         if space.semantics.initial_states().next().is_none() {
             return Err(
                 complaint("the model has no initial state, as an invariant is false at the start").into()
@@ -200,7 +211,7 @@ impl StateSpace<'_> {
     }
 
     fn fault(&self, state: Option<u32>, fault: &Fault) -> ta_lts::Error {
-        let origin = |state: u32| self.nodes[state as usize].origin;
+        let origin = |state: u32| self.nodes[state as usize].origin.filter(|_| self.knows_paths);
         let path = std::iter::successors(state.and_then(origin), |&(_, source)| origin(source));
         let mut actions: Vec<_> =
             path.map(|(label, _)| &self.labels[label]).take(ACTIONS_SHOWN + 1).collect();
@@ -212,6 +223,8 @@ impl StateSpace<'_> {
         cause.help = (!actions.is_empty()).then(|| format!("it is reached by {}", actions.join(", ")));
         let verdict = match fault.kind {
             FaultKind::LoopLimit => Verdict::Inconclusive,
+            // A state that was rebuilt from its region has invented values in these variables.
+            _ if !self.knows_paths && !self.ceilings.ignored.is_empty() => Verdict::Inconclusive,
             FaultKind::Unsupported => Verdict::Unsupported,
             _ => Verdict::Error,
         };

@@ -101,6 +101,51 @@ fn reductions_and_tests_are_written() {
 }
 
 #[test]
+fn tchecker_and_bip_models_go_through_every_command() {
+    let switch = "system:s\nevent:on\nprocess:P\nlocation:P:a{initial:}\nlocation:P:b\nedge:P:a:b:on\nedge:P:b:a:on\n\
+        process:Q\nlocation:Q:a{initial:}\nedge:Q:a:a:on\nsync:P@on:Q@on";
+    let purpose = "des (0,2,2)\n(0,\".*\\(on\\|release1\\).*\",1)\n(1,ACCEPT,1)";
+    let desk = Desk::with(&[("switch.tck", switch), ("purpose.aut", purpose)]);
+    // The philosophers count their meals without end, but no guard reads the counts.
+    for (model, states, deadlocks, is_timed) in [
+        ("%switch.tck", Some(2), false, false),
+        ("fixtures/tck/sem_strict_bounds.tck", None, true, true),
+        ("fixtures/bip/philosophers.bip", Some(14), true, false),
+        ("fixtures/bip/timed_priority.bip", None, true, true),
+    ] {
+        let code = |command: &str| desk.run(&command.replace("MODEL", model)).0;
+        let (_, info) = desk.run(&format!("lts info {model}"));
+        assert!(
+            info["deadlock"] == deadlocks && states.is_none_or(|states| info["states"] == states),
+            "{info}"
+        );
+        assert_eq!(
+            [code("MODEL --deadlock"), code("lts check MODEL @deadlock_free.mcf")],
+            [i32::from(deadlocks); 2]
+        );
+        for (writer, relation) in [
+            ("export MODEL --to aut", "strong"),
+            ("lts reduce MODEL --relation strong", "strong"),
+            ("lts reduce MODEL --relation branching", "branching"),
+            ("lts reduce MODEL --relation confluence", "branching"),
+        ] {
+            assert_eq!(code(&format!("{writer} --output %out.aut")), 0, "{model}: {writer}");
+            assert_eq!(
+                code(&format!("lts compare MODEL %out.aut --relation {relation}")),
+                0,
+                "{model}: {writer}"
+            );
+        }
+        assert_eq!(code("lts compare MODEL @turns.aut --relation weak-trace"), 1);
+        assert_eq!(
+            code("lts testgen MODEL %purpose.aut --output %test.aut"),
+            if is_timed { 3 } else { 0 },
+            "{model}"
+        );
+    }
+}
+
+#[test]
 fn refusals_and_faults_have_their_code_and_line() {
     let desk = Desk::with(&[
         ("range.aut", "des (0,1,1)\n(0,a,1)"),

@@ -4,6 +4,7 @@
 //! strong rules the system has no internal cycle, so a reply may take its internal steps one equation
 //! at a time, and no closure is ever stored.
 
+use serde::{Deserialize, Serialize};
 use ta_bes::{Block, Operator, Sign, System};
 
 use super::Side;
@@ -18,7 +19,7 @@ pub(super) enum Rules {
     TauStar,
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) enum Claim<T> {
     Related {
         left: T,

@@ -11,9 +11,14 @@ pub(super) struct Union<L, R> {
     images: [PerLabel<Label>; 2],
 }
 
-impl<L: TransitionSystem, R> Union<L, R> {
+impl<L: TransitionSystem, R: TransitionSystem> Union<L, R> {
     pub(super) fn new(left: L, right: R) -> Self {
-        Self { labels: left.labels().blank(), left, right, images: Default::default() }
+        let mut labels = left.labels().blank();
+        // So that numbers do not depend on the order of exploration.
+        for names in [left.labels(), right.labels()] {
+            names.visible().for_each(|label| _ = labels.import(names, label));
+        }
+        Self { labels, left, right, images: Default::default() }
     }
 }
 

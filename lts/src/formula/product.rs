@@ -1,6 +1,6 @@
 //! The equation system of a formula on a transition system: one variable for a subformula in a state.
 
-use ta_bes::{Block, Operator, Solver, System};
+use ta_bes::{Block, Operator, Solve, System};
 
 use super::graph::{FormulaGraph, Node};
 use super::looping::Loops;
@@ -89,12 +89,12 @@ impl<S: TransitionSystem> System for Product<'_, S> {
 
 /// The transitions that the proof of `root` follows, and the states behind their numbers.
 pub(super) fn evidence<S: TransitionSystem>(
-    solver: &mut Solver<Product<S>>,
+    solver: &mut dyn Solve<Product<S>>,
     root: Variable<S>,
 ) -> Result<(Lts, Vec<S::State>), Error> {
-    let graph = solver.system().edges.graph;
+    let graph = solver.system_mut().edges.graph;
     let (mut states, mut transitions) = (IndexSet::from_iter([root.1.clone()]), Vec::new());
-    let (value, mut proof, mut next) = (solver.solve(&root)?, IndexSet::from_iter([root]), 0);
+    let (value, mut proof, mut next) = (solver.value(&root)?, IndexSet::from_iter([root]), 0);
     while let Some(variable) = proof.get_index(next).cloned() {
         let mut reasons = solver.reasons(&variable)?;
         match graph.nodes[variable.0 as usize] {
@@ -117,5 +117,5 @@ pub(super) fn evidence<S: TransitionSystem>(
     let transitions = as_set(transitions);
     narrow(transitions.len())?;
     let steps = Rows::gather(states.len(), transitions.iter().copied());
-    Ok((Lts::new(steps, solver.system().edges.system.labels().clone()), states.into_iter().collect()))
+    Ok((Lts::new(steps, solver.system_mut().edges.system.labels().clone()), states.into_iter().collect()))
 }

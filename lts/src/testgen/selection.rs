@@ -6,16 +6,18 @@
 //! Z(s) =nu not accepting(s) and AND[s -> t] Z(t)   it cannot
 //! ```
 
-use ta_bes::{Block, Operator, Sign, Solver, System};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use ta_bes::{Block, Distributor, Operator, Sign, Solve, Solver, System};
 
 use super::purpose::Judgement;
 use super::suspension::Suspension;
 use super::{Interface, Position, Purpose, Role, TestGraph};
 use crate::determinise::{Determinised, Internal, Set};
-use crate::explicit::breadth_first;
-use crate::{Error, Relabelling, TransitionSystem};
+use crate::explicit::{BATCH, in_batches};
+use crate::{Error, Relabelled, Relabelling, TransitionSystem};
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 enum Claim {
     /// `X`
     Selected,
@@ -31,7 +33,11 @@ type State<S> = Set<(<S as TransitionSystem>::State, u32)>;
 
 struct Selection<'a, S: TransitionSystem>(Determinised<Suspension<'a, S>>);
 
-impl<S: TransitionSystem> Selection<'_, S> {
+impl<'a, S: TransitionSystem> Selection<'a, S> {
+    fn new(specification: Relabelled<S>, purpose: &'a Purpose, interface: &'a Interface) -> Self {
+        Self(Determinised::new(Suspension::new(specification, purpose, interface), Internal::Skipped))
+    }
+
     fn judgement(&self, state: &State<S>) -> Judgement {
         let judgements = &self.0.inner().purpose.judgements;
         state.iter().fold(Judgement::Open, |worst, (_, progress)| worst.max(judgements[*progress as usize]))
@@ -83,47 +89,67 @@ impl Purpose {
         relabelling: &Relabelling,
         interface: &Interface,
     ) -> Result<Option<TestGraph>, Error> {
-        let suspension = Suspension::new(relabelling.apply(specification), self, interface);
-        let mut solver = Solver::new(Selection(Determinised::new(suspension, Internal::Skipped)));
-        let initial = solver.system_mut().0.initial()?;
-        let start = position(&mut solver, initial)?;
-        if start == Position::Inconclusive {
-            return Ok(None);
-        }
-        let (steps, positions) = breadth_first(start, |current| {
-            let Position::Running(state) = current else { return Ok(Vec::new()) };
-            let mut steps = Vec::new();
-            for (label, target) in solver.system_mut().0.steps(state)? {
-                let target = position(&mut solver, target)?;
-                if target != Position::Inconclusive
-                    || Role::of(&solver.system().0.labels()[label]) == Role::Observe
-                {
-                    steps.push((label, target));
-                }
-            }
-            Ok(steps)
-        })?;
-        let numbered = positions.into_iter().zip(0..).map(|(position, number)| match position {
-            Position::Running(_) => Position::Running(number),
-            Position::Pass => Position::Pass,
-            Position::Inconclusive => Position::Inconclusive,
-            Position::Fail => Position::Fail,
-        });
-        Ok(Some(TestGraph {
-            steps,
-            positions: numbered.collect(),
-            labels: solver.system().0.labels().clone(),
-        }))
+        select(&mut Solver::new(Selection::new(relabelling.apply(specification), self, interface)))
+    }
+
+    /// [`Self::test_graph`] on several processes. One of them gets the result, and the others `None`.
+    pub fn test_graph_on<S: TransitionSystem<State: Serialize + DeserializeOwned>>(
+        &self,
+        processes: &mut impl Distributor,
+        specification: S,
+        relabelling: &Relabelling,
+        interface: &Interface,
+    ) -> Result<Option<Option<TestGraph>>, Error> {
+        processes.solve(Selection::new(relabelling.apply(specification), self, interface), select)
     }
 }
 
-fn position<S: TransitionSystem>(
-    solver: &mut Solver<Selection<S>>,
-    state: State<S>,
-) -> Result<Position<State<S>>, Error> {
-    Ok(match solver.system().judgement(&state) {
+fn select<S: TransitionSystem>(solver: &mut dyn Solve<Selection<S>>) -> Result<Option<TestGraph>, Error> {
+    let initial = solver.system_mut().0.initial()?;
+    let start = positions(solver, vec![initial])?.remove(0);
+    if start == Position::Inconclusive {
+        return Ok(None);
+    }
+    let (steps, positions) = in_batches(start, BATCH, |batch| {
+        let rows = batch.iter().map(|position| match position {
+            Position::Running(state) => solver.system_mut().0.steps(state),
+            _ => Ok(Vec::new()),
+        });
+        let rows = rows.collect::<Result<Vec<_>, _>>()?;
+        let mut targets =
+            positions(solver, rows.iter().flatten().map(|step| step.1.clone()).collect())?.into_iter();
+        let labels = solver.system_mut().0.labels();
+        let is_kept = |(label, target): &_| {
+            *target != Position::Inconclusive || Role::of(&labels[*label]) == Role::Observe
+        };
+        Ok(rows
+            .iter()
+            .map(|row| row.iter().map(|step| step.0).zip(&mut targets).filter(is_kept).collect())
+            .collect())
+    })?;
+    let numbered = positions.into_iter().zip(0..).map(|(position, number)| match position {
+        Position::Running(_) => Position::Running(number),
+        Position::Pass => Position::Pass,
+        Position::Inconclusive => Position::Inconclusive,
+        Position::Fail => Position::Fail,
+    });
+    Ok(Some(TestGraph {
+        steps,
+        positions: numbered.collect(),
+        labels: solver.system_mut().0.labels().clone(),
+    }))
+}
+
+fn positions<S: TransitionSystem>(
+    solver: &mut dyn Solve<Selection<S>>,
+    states: Vec<State<S>>,
+) -> Result<Vec<Position<State<S>>>, Error> {
+    let claims: Vec<_> = states.into_iter().map(|state| (Claim::Selected, state)).collect();
+    let values = solver.values(&claims)?;
+    let position = |(is_selected, (_, state))| match solver.system_mut().judgement(&state) {
         Judgement::Accept => Position::Pass,
-        _ if solver.solve(&(Claim::Selected, state.clone()))? => Position::Running(state),
+        _ if is_selected => Position::Running(state),
         _ => Position::Inconclusive,
-    })
+    };
+    Ok(values.into_iter().zip(claims).map(position).collect())
 }

@@ -5,10 +5,12 @@ mod liveness;
 mod safety;
 mod values;
 mod walks;
+mod with_peers;
 
 use ta_dbm::{Kernels, Word};
 use ta_model::{Network, Predicate, Property, Query, Run};
 
+pub use self::with_peers::check_with_peers;
 use crate::analysis::{Ceilings, Demands, Ranges, has_stopwatches};
 use crate::discrete::System;
 use crate::halt::Halt;

@@ -12,9 +12,10 @@ use super::{Attempt, Inquiry, Needs, unrealisable};
 use crate::analysis::{Demands, EXACT, UNUSED, has_stopwatches};
 use crate::halt::Halt;
 use crate::monitor::Monitor;
+use crate::partition::{Exploration, Peers};
 use crate::program::{Question, Test};
 use crate::reduce::{SHORTCUTS, TimeGroups};
-use crate::search::{LocalTime, Reachability, Setting, Sighting, Visit, Watch, excludes};
+use crate::search::{LocalTime, Setting, Sighting, Visit, Watch, excludes};
 use crate::witness::{Finish, Plan, realise};
 use crate::{Answer, Doubt, Outcome, Reduction, TraceKind};
 
@@ -39,7 +40,8 @@ enum Turn {
     Never,
 }
 
-struct Search {
+struct Search<'p> {
+    peers: Option<&'p mut dyn Peers>,
     /// For each query, whether finding its goal satisfies it.
     seeks_witness: Vec<bool>,
     progress: Vec<Progress>,
@@ -49,8 +51,14 @@ struct Search {
 
 /// Answers all of the inquiry's queries, which are safety queries.
 pub(super) fn decide(inquiry: &mut Inquiry) -> Vec<Outcome> {
+    decide_with(inquiry, None)
+}
+
+/// With `peers`, this process holds only a partition of each search.
+pub(super) fn decide_with(inquiry: &mut Inquiry, peers: Option<&mut dyn Peers>) -> Vec<Outcome> {
     let (fastest, deadlock) = (inquiry.options.trace == TraceKind::Fastest, inquiry.mentions_deadlock());
     let mut search = Search {
+        peers,
         seeks_witness: inquiry
             .queries
             .iter()
@@ -64,6 +72,10 @@ pub(super) fn decide(inquiry: &mut Inquiry) -> Vec<Outcome> {
     inquiry.allow_reductions();
     if inquiry.options.trace != TraceKind::Some {
         inquiry.rule_out(&[&SHORTCUTS[..], &[Reduction::LocalTime]].concat(), "the best trace is asked for");
+    }
+    if search.peers.is_some() {
+        let unshared = [&SHORTCUTS[..], &[Reduction::Symmetry, Reduction::LocalTime]].concat();
+        inquiry.rule_out(&unshared, "several processes share the search");
     }
     if let Some(abstraction) = &inquiry.options.abstraction {
         let fits = abstraction.keys.validate(inquiry.network).is_ok()
@@ -106,7 +118,7 @@ impl Progress {
     }
 }
 
-impl Attempt for Search {
+impl Attempt for Search<'_> {
     type Output = ();
 
     fn run<W: Word>(&mut self, setting: Setting<W>, monitor: &mut Monitor) -> Result<(), Halt> {
@@ -115,7 +127,9 @@ impl Attempt for Search {
             .iter()
             .zip(&setting.system.program.questions)
             .filter(|(progress, _)| progress.outcome.is_none());
-        if excludes(setting, &Vec::from_iter(open.flat_map(|(_, question)| &question.goal)), monitor)? {
+        if self.peers.is_none()
+            && excludes(setting, &Vec::from_iter(open.flat_map(|(_, question)| &question.goal)), monitor)?
+        {
             self.conclude(None, monitor);
             return Ok(());
         }
@@ -147,7 +161,7 @@ impl Attempt for Search {
     }
 }
 
-impl Search {
+impl Search<'_> {
     fn run_in_global_time<W: Word>(
         &mut self,
         setting: Setting<W>,
@@ -163,9 +177,8 @@ impl Search {
                 .map(|(progress, question)| progress.watch(question, options.trace))
                 .collect()
         };
-        let mut search = Reachability::new(setting, options.trace, watches(&self.progress))?;
-        search.shuns_crowds = shuns_crowds;
-        options.abstraction.iter().for_each(|abstraction| search.compare_by(abstraction));
+        let mut search =
+            Exploration::new(setting, self.peers.as_deref_mut(), watches(&self.progress), shuns_crowds)?;
         while search.watches.iter().any(|watch| *watch != Watch::Nothing)
             && let Some(event) = search.next_event(monitor)?
         {
@@ -174,7 +187,8 @@ impl Search {
                 Sighting::Fault(Some(number)) => (number..number + 1, Finish::Fault),
                 Sighting::Fault(None) => (0..self.progress.len(), Finish::Fault),
             };
-            for number in concerned.filter(|number| search.watches[*number] != Watch::Nothing) {
+            let watching = std::mem::take(&mut search.watches);
+            for number in concerned.filter(|number| watching[*number] != Watch::Nothing) {
                 let (question, progress) = (&questions[number], &mut self.progress[number]);
                 let answer = if finish == Finish::Fault {
                     Answer::Fault
@@ -194,7 +208,9 @@ impl Search {
             search.watches = watches(&self.progress);
         }
         let doubt = search.has_merged().then_some(Answer::Inconclusive(Doubt::Abstraction));
-        self.conclude(doubt.or((!search.has_initial_state).then_some(Answer::NoInitialState)), monitor);
+        let instead = doubt.or((!search.has_initial_state).then_some(Answer::NoInitialState));
+        drop(search);
+        self.conclude(instead, monitor);
         Ok(())
     }
 

@@ -3,6 +3,30 @@
 use ta_certify::State;
 use ta_model::{Diagnostic, Expr, ExprKind, Move, Network, Space, Transition};
 
+/// Arrays of channels can have any size, but their names must fit in memory.
+const MOST_NAMES: usize = 1_000_000;
+
+/// Every name that a transition may have.
+pub(super) fn all_names(network: &Network) -> Result<Vec<String>, Diagnostic> {
+    let mut all = Vec::new();
+    for interaction in network.interactions() {
+        let mut names = vec![interaction.name.clone()];
+        for domain in interaction.parties.iter().take(1).flat_map(|party| &network[party.port].indices) {
+            let longer = |name| (domain.min..=domain.max).map(move |index| format!("{name}[{index}]"));
+            names = names.iter().flat_map(longer).take(MOST_NAMES).collect();
+        }
+        all.append(&mut names);
+        if all.len() >= MOST_NAMES {
+            return Err(super::unsupported(
+                network,
+                interaction.span,
+                "a million actions, in several processes,",
+            ));
+        }
+    }
+    Ok(all)
+}
+
 /// `None` for an edge that fires alone.
 pub(super) fn name(
     network: &Network,

@@ -5,11 +5,17 @@
 //! on which of those are whole, and on the order of their fractional parts.
 
 use ta_certify::State;
-use ta_model::{Conjunct, Diagnostic, Expr, ExprKind, Guard, Layout, Network, Space, Span, Statement, Time};
+use ta_model::{
+    Conjunct, Diagnostic, Expr, ExprKind, Guard, Layout, LocationId, Network, Space, Span, Statement, Time,
+};
 
 pub(super) type Region = Box<[i32]>;
 
-pub(super) struct Ceilings(Vec<i32>);
+pub(super) struct Ceilings {
+    ceilings: Vec<i32>,
+    /// The cells that regions do not tell apart, with the value that stands for all.
+    pub(super) ignored: Vec<(usize, i32)>,
+}
 
 impl Ceilings {
     /// Refuses the constructs under which these regions would not be a bisimulation.
@@ -32,9 +38,16 @@ impl Ceilings {
                 survey.code(&edge.update);
             }
         }
-        survey
-            .obstacle
-            .map_or(Ok(Self(survey.ceilings)), |(span, what)| Err(super::unsupported(network, span, what)))
+        survey.obstacle.map_or(Ok(Self { ceilings: survey.ceilings, ignored: Vec::new() }), |(span, what)| {
+            Err(super::unsupported(network, span, what))
+        })
+    }
+
+    /// Leaves out the sliceable variables. Nothing that happens may depend on them.
+    pub(super) fn slice(&mut self, network: &Network) {
+        let (variables, initial) = (network.variables().variables(), network.variables().initial_values());
+        let cells = variables.filter(|(_, variable)| variable.sliceable).flat_map(|(cells, _)| cells);
+        self.ignored = cells.map(|cell| (cell, initial[cell])).collect();
     }
 
     pub(super) fn region(&self, state: &State) -> Region {
@@ -48,7 +61,24 @@ impl Ceilings {
             .iter()
             .flat_map(|reading| reading.map_or([-1, -1], |(whole, fraction)| [whole, rank(fraction)]));
         let locations = state.locations().iter().map(|location| location.index() as i32);
-        locations.chain(state.variables().iter().copied()).chain(clocks).collect()
+        let mut region: Region = locations.chain(state.variables().iter().copied()).chain(clocks).collect();
+        self.ignored.iter().for_each(|&(cell, value)| region[state.locations().len() + cell] = value);
+        region
+    }
+
+    /// A state in a region.
+    pub(super) fn member(&self, network: &Network, region: &[i32]) -> State {
+        let (locations, rest) = region.split_at(network.processes().len());
+        let (variables, clocks) = rest.split_at(network.variables().len());
+        let (clocks, _) = clocks.as_chunks();
+        let per_unit = clocks.iter().map(|&[_, rank]| i64::from(rank)).fold(0, i64::max) + 1;
+        let ticks = |(&[whole, rank], &ceiling): (&[i32; 2], &i32)| match whole {
+            -1 => (i64::from(ceiling) + 1) * per_unit,
+            _ => i64::from(whole) * per_unit + i64::from(rank),
+        };
+        let ticks: Vec<_> = clocks.iter().zip(&self.ceilings).map(ticks).collect();
+        let locations = locations.iter().map(|&location| LocationId::new(location as usize)).collect();
+        State::from_ticks(locations, variables.to_vec(), &ticks, per_unit)
     }
 
     /// `None` if waiting never leaves the region.
@@ -68,7 +98,7 @@ impl Ceilings {
             let whole = (value.numerator() / value.denominator()) as i64;
             (value <= i64::from(ceiling).into()).then(|| (whole as i32, value - whole.into()))
         };
-        state.clocks().into_iter().zip(&self.0).map(reading).collect()
+        state.clocks().into_iter().zip(&self.ceilings).map(reading).collect()
     }
 }
 

@@ -37,6 +37,9 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     pub(crate) bip: crate::bip::Bip,
 
+    #[command(flatten)]
+    pub(crate) processes: crate::team::Processes,
+
     /// Print one JSON object and nothing else
     #[arg(long, global = true, help_heading = "Output")]
     pub(crate) json: bool,
@@ -136,7 +139,7 @@ pub(crate) struct Check {
 
     /// Give up when the stored states take this much, such as 500M or 8G [default: two thirds of what is free]
     #[arg(long, value_name = "SIZE", value_parser = bytes, help_heading = "Limits")]
-    memory_limit: Option<usize>,
+    pub(crate) memory_limit: Option<usize>,
 }
 
 const QUESTIONS: &str = "Questions (instead of the saved queries)";

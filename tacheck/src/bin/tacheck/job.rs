@@ -29,6 +29,8 @@ pub(crate) enum Event {
 pub(crate) struct Job {
     pub(crate) events: Sender<Event>,
     pub(crate) bip: Bip,
+    /// The processes of a distributed run.
+    pub(crate) team: Option<tacheck::cluster::Team>,
 }
 
 impl Job {
@@ -104,21 +106,28 @@ impl Job {
             }
         }
         let options = check.reductions.configure(options, &model)?;
+        if self.is_servant() {
+            self.with_outcomes(&model, &queries, &check.configure(options), |outcomes| {
+                outcomes.for_each(|outcome| self.conclude(outcome))
+            });
+            return Ok(());
+        }
         let mut dossier = crate::evidence::Dossier::open(check, &model, &texts, &queries)?;
         self.send(Event::Queries(texts));
 
         let events = self.clone();
         let options = check.configure(options).on_progress(move |stats| events.send(Event::Progress(*stats)));
-        let mut outcomes = model.check_all(&queries, &options);
         let are_several = refusals.len() > 1;
-        let outcomes = refusals.into_iter().filter_map(|refusal| refusal.or_else(|| outcomes.next()));
-        for (mut outcome, number) in outcomes.zip(1..) {
-            outcome.reductions.retain(|_| check.verbose);
-            let saved = check.trace_file.save(model.network(), &outcome, are_several.then_some(number));
-            self.diagnose(saved.err().as_slice());
-            dossier.note(&outcome);
-            self.conclude(outcome);
-        }
+        self.with_outcomes(&model, &queries, &options, |outcomes| {
+            let outcomes = refusals.into_iter().filter_map(|refusal| refusal.or_else(|| outcomes.next()));
+            for (mut outcome, number) in outcomes.zip(1..) {
+                outcome.reductions.retain(|_| check.verbose);
+                let saved = check.trace_file.save(model.network(), &outcome, are_several.then_some(number));
+                self.diagnose(saved.err().as_slice());
+                dossier.note(&outcome);
+                self.conclude(outcome);
+            }
+        });
         dossier.close(self, &options)
     }
 

@@ -1,25 +1,27 @@
 //! The `lts` and `bes` commands.
 
 mod arguments;
+mod equations;
 mod evidence;
 mod failure;
 mod memory;
+mod shared;
 mod source;
 
-use std::fs;
 use std::path::Path;
 use std::time::Instant;
 
 use serde_json::json;
-use tacheck::bes::{Equations, Name, Solver};
-use tacheck::lts::{Bisimulation, Confluent, Formula, Interface, Lts, Purpose, compare};
+use tacheck::bes::Name;
+use tacheck::lts::{Bisimulation, Confluent, Formula, Interface, Lts, Purpose, TestGraph, compare};
 use tacheck::{Error, Options, Outcome, Verdict};
 
 pub(crate) use self::arguments::{BesCommand, LtsArguments};
 use self::arguments::{Input, Reduction, Tool};
 use self::failure::Failure;
 pub(crate) use self::memory::MemoryWatch;
-use self::source::{Loader, Source};
+use self::shared::Shared;
+use self::source::{Loader, Source, System};
 use crate::job::{Event, Job};
 use crate::report::{Finding, counted};
 use crate::shared::files::write_atomically;
@@ -30,17 +32,26 @@ type Reply = Result<(Option<Outcome>, Finding), Failure>;
 impl Job {
     pub(crate) fn lts(&self, arguments: &LtsArguments, options: Options) -> Result<(), Error> {
         self.reply(arguments.tool.question(), || {
-            run(&arguments.tool, &Loader::new(self, &arguments.input, options)?)
+            let loader = &Loader::new(self, &arguments.input, options)?;
+            let shared = self.team.as_ref().map(|team| Shared { loader, team });
+            if shared.is_some() && !arguments.tool.can_be_shared() {
+                let remedy = "processes share compare, check, testgen and the reduction by confluence";
+                self.warn_of_working_alone("this command", remedy);
+                if self.is_servant() {
+                    return Ok(nothing());
+                }
+            }
+            run(&arguments.tool, loader, shared.as_ref())
         })
     }
 
     pub(crate) fn bes(
         &self,
-        BesCommand::Solve { file, variable, block, output }: &BesCommand,
+        BesCommand::Solve { file, variable, block, output, .. }: &BesCommand,
     ) -> Result<(), Error> {
         let name = Name::new(*block, *variable);
         self.reply(format!("X{variable} of B{block} in {}", file.display()), || {
-            solve(file, name, output.as_deref())
+            equations::solve(self, file, name, output.as_deref())
         })
     }
 
@@ -69,81 +80,83 @@ impl Job {
     }
 }
 
-fn run(tool: &Tool, loader: &Loader) -> Reply {
+/// With `shared`, a result that is `None` has gone to another process.
+fn run(tool: &Tool, loader: &Loader, shared: Option<&Shared>) -> Reply {
     match tool {
         Tool::Info { file } => Ok((None, info(&loader.explicit(loader.load(file)?)?))),
         Tool::Reduce { file, relation, output } => {
             let source = loader.load(file)?;
-            let reduced = match relation {
-                Reduction::Strong => loader.explicit(source)?.minimise(Bisimulation::Strong),
-                Reduction::Branching => loader.explicit(source)?.minimise(Bisimulation::Branching),
-                Reduction::Confluence => Lts::explore(Confluent::new(loader.open(&source)?))?,
+            let reduced = match (relation, shared) {
+                (Reduction::Strong, _) => Some(loader.explicit(source)?.minimise(Bisimulation::Strong)),
+                (Reduction::Branching, _) => Some(loader.explicit(source)?.minimise(Bisimulation::Branching)),
+                (Reduction::Confluence, None) => Some(Lts::explore(Confluent::new(loader.open(&source)?))?),
+                (Reduction::Confluence, Some(shared)) => shared.reduce(&source)?,
             };
+            let Some(reduced) = reduced else { return Ok(nothing()) };
             Ok((None, written(&reduced, output)?))
         }
         Tool::Compare { left, right, relation, preorder } => {
             let (sources, goal) = ([loader.load(left)?, loader.load(right)?], relation.goal(*preorder));
             let (mut left, mut right) = (loader.open(&sources[0])?, loader.open(&sources[1])?);
-            let comparison = match &sources {
-                [Source::File(left), Source::File(right)] => left.compare(right, goal)?,
-                _ => compare(&mut left, &mut right, goal)?,
+            let comparison = match (&sources, shared) {
+                (_, Some(shared)) => shared.compare(&sources, goal, [&mut left, &mut right])?,
+                ([Source::File(left), Source::File(right)], _) => Some(left.compare(right, goal)?),
+                _ => Some(compare(&mut left, &mut right, goal)?),
             };
-            let mut outcome = decided(comparison.holds());
-            for system in [&left, &right] {
-                system.count(&mut outcome.stats);
-            }
+            let Some(comparison) = comparison else { return Ok(nothing()) };
+            let outcome =
+                counted_in(comparison.holds(), &[&left, &right], shared.map(|_| comparison.variables));
             Ok((Some(outcome), evidence::counterexample(&comparison, [&left, &right])))
         }
         Tool::Check { file, formula, output } => {
             let (formula, source) = (Formula::load(formula)?, loader.load(file)?);
             let mut system = loader.open(&source)?;
-            let answer = formula.check(&mut system)?;
+            let answer = match shared {
+                Some(shared) => shared.check(&source, &formula, output.as_deref(), &mut system)?,
+                None => Some(formula.check(&mut system)?),
+            };
+            let Some(answer) = answer else { return Ok(nothing()) };
             if let Some(output) = output {
                 written(&answer.evidence, output)?;
             }
-            let mut outcome = decided(answer.holds);
-            system.count(&mut outcome.stats);
+            let outcome = counted_in(answer.holds, &[&system], shared.map(|_| answer.variables));
             Ok((Some(outcome), evidence::of_formula(&answer, &system)))
         }
         Tool::Testgen { specification, purpose, io, complete, output } => {
             let interface = io.as_ref().map(Interface::load).transpose()?.unwrap_or_default();
-            let Some(graph) = loader.test_graph(specification, &Purpose::load(purpose)?, &interface)? else {
-                let line = "No test case: no run of the specification meets the purpose.";
-                return Ok((
-                    Some(decided(false)),
-                    Finding { lines: vec![line.to_owned()], fields: json!({}) },
-                ));
+            let (purpose, source) = (Purpose::load(purpose)?, loader.specification(specification)?);
+            let graph = match shared {
+                Some(shared) => shared.test_graph(&source, &purpose, &interface)?,
+                None => Some(loader.test_graph(&source, &purpose, &interface)?),
             };
-            Ok((None, written(&if *complete { graph.complete() } else { graph.test_case() }?, output)?))
+            graph.map_or(Ok(nothing()), |graph| test(graph, *complete, output))
         }
     }
 }
 
-fn solve(file: &Path, name: Name, output: Option<&Path>) -> Reply {
-    let text = fs::read_to_string(file)
-        .map_err(|error| Failure::bad(format!("cannot read {}: {error}", file.display())))?;
-    let equations =
-        Equations::parse(&file.display().to_string(), &text).map_err(tacheck::lts::Error::from)?;
-    let root = equations
-        .variable(name)
-        .ok_or_else(|| Failure::bad(format!("{} does not define {name}", file.display())))?;
-    let mut solver = Solver::new(&equations);
-    let diagnostic =
-        solver.diagnostic(&root).and_then(|proof| proof.validate(&mut &equations).map(|()| proof));
-    let diagnostic = diagnostic.map_err(Failure::inconclusive)?;
-    if let Some(output) = output {
-        write_atomically(output, |writer| writer.write_all(equations.excerpt(&diagnostic).as_bytes()))?;
+fn test(graph: Option<TestGraph>, is_complete: bool, output: &Path) -> Reply {
+    let Some(graph) = graph else {
+        let line = "No test case: no run of the specification meets the purpose.";
+        return Ok((Some(decided(false)), Finding { lines: vec![line.to_owned()], fields: json!({}) }));
+    };
+    Ok((None, written(&if is_complete { graph.complete() } else { graph.test_case() }?, output)?))
+}
+
+/// The reply of a process that has only helped.
+fn nothing() -> (Option<Outcome>, Finding) {
+    (None, Finding { lines: Vec::new(), fields: json!({}) })
+}
+
+/// A verdict with the states of `systems`. Several processes hold no states, but `shared_variables`.
+fn counted_in(holds: bool, systems: &[&System], shared_variables: Option<usize>) -> Outcome {
+    let mut outcome = decided(holds);
+    match shared_variables {
+        Some(variables) => {
+            (outcome.stats.stored, outcome.stats.explored) = (variables as u64, variables as u64)
+        }
+        None => systems.iter().for_each(|system| system.count(&mut outcome.stats)),
     }
-    let (value, needed) = (diagnostic.value, diagnostic.reasons.len());
-    let mut outcome = decided(value);
-    (outcome.stats.stored, outcome.stats.explored) =
-        (solver.variable_count() as u64, solver.variable_count() as u64);
-    let line =
-        format!("It is {value}, by a diagnostic of {}.", counted(needed as u64, "equation", "equations"));
-    Ok((
-        Some(outcome),
-        Finding { lines: vec![line], fields: json!({ "value": value, "diagnostic_equations": needed }) },
-    ))
+    outcome
 }
 
 fn info(lts: &Lts) -> Finding {

@@ -17,14 +17,14 @@ mod report;
 mod shared;
 mod simulate;
 mod supervisor;
+mod team;
 mod trace_file;
 
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    let arguments = arguments::Arguments::read();
-    match &arguments.command {
-        Some(arguments::Command::Compare(request)) => compare::run(request, &arguments).into(),
-        _ => supervisor::run(arguments).into(),
-    }
+    team::run(arguments::Arguments::read(), |arguments| match &arguments.command {
+        Some(arguments::Command::Compare(request)) => compare::run(request, &arguments),
+        _ => supervisor::run(arguments),
+    })
 }

@@ -9,6 +9,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use signal_hook::consts::SIGINT;
+use tacheck::cluster::Team;
 use tacheck::{Cancellation, Options, Outcome, Stats};
 
 use crate::arguments::Arguments;
@@ -32,6 +33,7 @@ pub(crate) fn run(arguments: Arguments) -> Status {
         deadline: arguments.time_limit.and_then(|limit| started.checked_add(limit)),
         cancellation: on_interrupt(),
         memory: MemoryWatch::of(&arguments),
+        team: arguments.processes.team.clone(),
         pending: None,
         figures: Stats::default(),
         since: started,
@@ -67,6 +69,7 @@ struct Supervisor {
     deadline: Option<Instant>,
     cancellation: Cancellation,
     memory: Option<MemoryWatch>,
+    team: Option<Team>,
     /// The queries that have no outcome yet, once the model is loaded.
     pending: Option<VecDeque<String>>,
     /// The last that was heard of the current search.
@@ -81,10 +84,10 @@ impl Supervisor {
         if let Some(deadline) = self.deadline {
             options = options.deadline(deadline);
         }
-        let (sender, events) = mpsc::channel();
-        thread::Builder::new()
-            .stack_size(STACK_SIZE)
-            .spawn(move || Job { events: sender, bip: arguments.bip.clone() }.run(&arguments, options))?;
+        let ((sender, events), team) = (mpsc::channel(), self.team.clone());
+        thread::Builder::new().stack_size(STACK_SIZE).spawn(move || {
+            Job { events: sender, bip: arguments.bip.clone(), team }.run(&arguments, options)
+        })?;
         Ok(events)
     }
 
@@ -113,18 +116,20 @@ impl Supervisor {
             if let Some(reason) = self.reason_to_stop()
                 && (self.pending.is_none() || stop_asked.get_or_insert_with(Instant::now).elapsed() > GRACE)
             {
-                return self.give_up(reason);
+                return self.give_up(&reason);
             }
         }
     }
 
-    fn reason_to_stop(&self) -> Option<&'static str> {
+    fn reason_to_stop(&self) -> Option<String> {
         let is_late = self.deadline.is_some_and(|deadline| deadline <= Instant::now());
         let interrupted = self.cancellation.is_cancelled().then_some("the search was interrupted");
         let is_full = self.memory.as_ref().is_some_and(MemoryWatch::is_exceeded);
         interrupted
             .or(is_late.then_some("the time limit was reached"))
             .or(is_full.then_some("the memory limit was reached"))
+            .map(str::to_owned)
+            .or_else(|| Some(self.team.as_ref()?.fault()?.to_string()))
     }
 
     fn pass_on(&mut self, event: Event) -> io::Result<()> {

@@ -35,6 +35,19 @@ pub(super) struct Input {
     memory_limit: Option<usize>,
 }
 
+impl LtsArguments {
+    pub(crate) fn memory_limit_mut(&mut self) -> &mut Option<usize> {
+        &mut self.input.memory_limit
+    }
+}
+
+impl BesCommand {
+    pub(crate) fn memory_limit_mut(&mut self) -> &mut Option<usize> {
+        let Self::Solve { memory_limit, .. } = self;
+        memory_limit
+    }
+}
+
 impl Input {
     pub(super) fn memory_limit(&self) -> usize {
         self.memory_limit.unwrap_or_else(crate::shared::memory::default_limit)
@@ -115,6 +128,9 @@ pub(crate) enum BesCommand {
         /// Write the equations that prove the value as a .bes file
         #[arg(short, long, value_name = "FILE")]
         output: Option<PathBuf>,
+        /// Give up when the command takes this much memory [default: two thirds of what is free]
+        #[arg(long, value_name = "SIZE", value_parser = crate::arguments::bytes, help_heading = "Limits")]
+        memory_limit: Option<usize>,
     },
 }
 
@@ -154,6 +170,14 @@ impl RelationName {
 }
 
 impl Tool {
+    /// Whether it works through the solver, which processes can share.
+    pub(super) fn can_be_shared(&self) -> bool {
+        !matches!(
+            self,
+            Self::Info { .. } | Self::Reduce { relation: Reduction::Strong | Reduction::Branching, .. }
+        )
+    }
+
     /// The heading of the result.
     pub(super) fn question(&self) -> String {
         match self {

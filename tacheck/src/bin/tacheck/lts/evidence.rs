@@ -52,6 +52,10 @@ fn round_json(round: &Round<u32>) -> Json {
 }
 
 pub(super) fn of_formula(answer: &Answer<u32>, system: &System) -> Finding {
+    if !answer.has_evidence {
+        let line = "The evidence is too large to gather without --output.".to_owned();
+        return Finding { lines: vec![line], fields: json!({ "variables": answer.variables }) };
+    }
     let (evidence, count) = (&answer.evidence, answer.evidence.transition_count());
     let state = |number: u32| answer.states[number as usize];
     let transitions =

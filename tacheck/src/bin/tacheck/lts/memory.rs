@@ -3,7 +3,7 @@
 
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
-use super::arguments::Input;
+use super::BesCommand;
 use crate::arguments::{Arguments, Command};
 
 pub(crate) struct MemoryWatch {
@@ -15,8 +15,11 @@ impl MemoryWatch {
     pub(crate) fn of(arguments: &Arguments) -> Option<Self> {
         match arguments.command.as_ref()? {
             Command::Lts(request) => Some(Self { limit: request.input.memory_limit() }),
-            Command::Bes(_) | Command::Certify(_) | Command::Simulate(_) => {
-                Some(Self { limit: Input::default().memory_limit() })
+            Command::Bes(BesCommand::Solve { memory_limit, .. }) => {
+                Some(Self { limit: memory_limit.unwrap_or_else(crate::shared::memory::default_limit) })
+            }
+            Command::Certify(_) | Command::Simulate(_) => {
+                Some(Self { limit: crate::shared::memory::default_limit() })
             }
             _ => None,
         }

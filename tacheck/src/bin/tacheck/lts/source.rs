@@ -21,9 +21,9 @@ pub(super) enum Source {
 }
 
 pub(super) struct Loader<'a> {
-    job: &'a Job,
-    labels: Labels,
-    rules: Relabelling,
+    pub(super) job: &'a Job,
+    pub(super) labels: Labels,
+    pub(super) rules: Relabelling,
     options: Options,
 }
 
@@ -65,21 +65,26 @@ impl<'a> Loader<'a> {
         }
     }
 
+    /// A system as it is written, since a test purpose sees the labels before they are changed.
+    pub(super) fn specification(&self, path: &Path) -> Result<Source, Failure> {
+        match self.read(path)? {
+            Source::Model(model) if !model.network().clocks().is_empty() => {
+                let cause = "tests cannot be derived from a model with clocks, since ioco's quiescence knows no deadlines";
+                Err(Diagnostic::new(Severity::Unsupported, cause).into())
+            }
+            source => Ok(source),
+        }
+    }
+
     pub(super) fn test_graph(
         &self,
-        path: &Path,
+        source: &Source,
         purpose: &Purpose,
         interface: &Interface,
     ) -> Result<Option<TestGraph>, Failure> {
-        Ok(match self.read(path)? {
-            Source::File(lts) => purpose.test_graph(&lts, &self.rules, interface)?,
-            Source::Model(model) if model.network().clocks().is_empty() => {
-                purpose.test_graph(self.space(&model)?, &self.rules, interface)?
-            }
-            Source::Model(_) => {
-                let cause = "tests cannot be derived from a model with clocks, since ioco's quiescence knows no deadlines";
-                return Err(Diagnostic::new(Severity::Unsupported, cause).into());
-            }
+        Ok(match source {
+            Source::File(lts) => purpose.test_graph(lts, &self.rules, interface)?,
+            Source::Model(model) => purpose.test_graph(self.space(model)?, &self.rules, interface)?,
         })
     }
 
@@ -92,7 +97,7 @@ impl<'a> Loader<'a> {
         Ok(Source::File(Lts::read(&name, BufReader::new(file), self.labels.clone())?))
     }
 
-    fn space<'m>(&self, model: &'m Model) -> Result<StateSpace<'m>, Failure> {
+    pub(super) fn space<'m>(&self, model: &'m Model) -> Result<StateSpace<'m>, Failure> {
         let mut labels = self.labels.clone();
         // The first use decides the spelling, and for a model `tau` is the clearer one.
         labels.intern("tau");

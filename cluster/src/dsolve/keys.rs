@@ -1,0 +1,118 @@
+//! Variables as the bytes in which they travel. A process numbers those that it owns, and keeps no others.
+
+use std::fmt::Display;
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use ta_bes::{Block, Error, Operator, System};
+
+use crate::wire;
+
+/// A variable on a right-hand side.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Operand<'a> {
+    #[serde(with = "serde_bytes")]
+    pub(super) key: &'a [u8],
+    /// The rank of its block.
+    pub(super) block: u32,
+    /// Whether it is used from outside its block.
+    pub(super) is_question: bool,
+}
+
+/// The process that owns a variable. The table inside it goes by other bits of the hash.
+pub(super) fn owner(key: &[u8], processes: usize) -> usize {
+    (usize::from((FxBuildHasher.hash_one(key) >> 36) as u16) * processes) >> u16::BITS
+}
+
+#[derive(Default)]
+pub(super) struct Keys {
+    bytes: Vec<u8>,
+    ends: Vec<usize>,
+    numbers: HashTable<u32>,
+}
+
+impl Keys {
+    pub(super) fn get(&self, number: u32) -> &[u8] {
+        slice(&self.bytes, &self.ends, number)
+    }
+
+    /// Numbers count up from 0. The caller keeps them within 32 bits.
+    pub(super) fn number(&mut self, key: &[u8]) -> u32 {
+        let Self { bytes, ends, numbers } = self;
+        let known = |number: &u32| slice(bytes, ends, *number);
+        let entry = numbers.entry(
+            FxBuildHasher.hash_one(key),
+            |number| known(number) == key,
+            |number| FxBuildHasher.hash_one(known(number)),
+        );
+        let number = *entry.or_insert(ends.len() as u32).get();
+        if number as usize == ends.len() {
+            bytes.extend_from_slice(key);
+            ends.push(bytes.len());
+        }
+        number
+    }
+}
+
+fn slice<'a>(bytes: &'a [u8], ends: &[usize], number: u32) -> &'a [u8] {
+    let number = number as usize;
+    &bytes[number.checked_sub(1).map_or(0, |before| ends[before])..ends[number]]
+}
+
+/// An equation whose operands are encoded one after another.
+pub(super) struct Equation<'a> {
+    pub(super) operator: Operator,
+    pub(super) block: Block,
+    pub(super) operands: &'a [u8],
+}
+
+/// A [`System`] with the type of its variables erased.
+pub(super) trait Source {
+    fn equation(&mut self, key: &[u8]) -> Result<Equation<'_>, String>;
+}
+
+pub(super) struct Keyed<S: System> {
+    pub(super) system: S,
+    operands: Vec<S::Variable>,
+    key: Vec<u8>,
+    encoded: Vec<u8>,
+}
+
+impl<S: System<Variable: Serialize + DeserializeOwned>> Keyed<S> {
+    pub(super) fn new(system: S) -> Self {
+        Self { system, operands: Vec::new(), key: Vec::new(), encoded: Vec::new() }
+    }
+
+    pub(super) fn expand(&mut self, key: &[u8]) -> Result<Equation<'_>, Error<S::Error>> {
+        let variable = wire::decode(key);
+        self.operands.clear();
+        self.encoded.clear();
+        let operator = self.system.equation(&variable, &mut self.operands).map_err(Error::System)?;
+        let block = self.system.block(&variable);
+        for operand in &self.operands {
+            let used = self.system.block(operand);
+            if used != block && used.rank >= block.rank {
+                return Err(Error::BlockOrder);
+            }
+            self.key.clear();
+            wire::put(operand, &mut self.key);
+            wire::put(
+                &Operand { key: &self.key, block: used.rank, is_question: used != block },
+                &mut self.encoded,
+            );
+        }
+        Ok(Equation { operator, block, operands: &self.encoded })
+    }
+}
+
+impl<S: System<Variable: Serialize + DeserializeOwned, Error: Display>> Source for Keyed<S> {
+    fn equation(&mut self, key: &[u8]) -> Result<Equation<'_>, String> {
+        self.expand(key).map_err(|error| match error {
+            Error::System(error) => error.to_string(),
+            _ => Error::<String>::BlockOrder.to_string(),
+        })
+    }
+}

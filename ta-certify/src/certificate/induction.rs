@@ -31,6 +31,7 @@ pub(super) struct Sought<'a> {
 }
 
 impl<'a> Sought<'a> {
+    /// The search reads queries alike, but what they mean must not be taken from it.
     pub(super) fn of(query: &'a Query) -> Result<Self, Rejection> {
         let (goal, inside) = match query.property.clone() {
             Property::Reachable(p) => (Some(p), None),

@@ -5,7 +5,8 @@
 //! each clock name its origin, and the low bits are the offset.
 
 use ta_model::{
-    ClockConstraint, Comparison, Conjunct, Guard, LocationId, LocationKind, Network, Place, Urgency,
+    ClockConstraint, Comparison, Conjunct, Guard, InteractionId, LocationId, LocationKind, Network, Place,
+    Quorum, Urgency,
 };
 
 use super::{Constraint, MAX_CONSTANT, Origin, Union, Zone};
@@ -24,8 +25,9 @@ pub(crate) struct Space<'a> {
     pub(crate) semantics: Semantics<'a>,
     /// The clocks of the network, after clock 0 and before the observer if there is one.
     pub(crate) size: usize,
-    /// For each port, the interactions that it serves.
-    pub(super) users: Vec<Vec<usize>>,
+    /// For each port, the interactions to look at when it is offered. An interaction is listed under
+    /// one port that it cannot do without or, if there is none, under all its ports.
+    pub(super) heralded: Vec<Vec<InteractionId>>,
 }
 
 /// Where a guard or an invariant holds or faults. Its parts are read left to right, so a fault is
@@ -60,12 +62,14 @@ pub(crate) type Landing<'a> = (Zone, Evaluated<Arrival<'a>>);
 impl<'a> Space<'a> {
     /// With an observer there is one more clock, which the network neither reads nor sets.
     pub(crate) fn new(network: &'a Network, has_observer: bool) -> Self {
-        let mut users = vec![Vec::new(); network.ports().len()];
+        let mut heralded = vec![Vec::new(); network.ports().len()];
         for (index, interaction) in network.interactions().iter().enumerate() {
-            interaction.parties.iter().for_each(|party| users[party.port.index()].push(index));
+            let needed = interaction.parties.iter().find(|party| party.quorum == Quorum::One);
+            let heralds = needed.map_or(&interaction.parties[..], std::slice::from_ref);
+            heralds.iter().for_each(|party| heralded[party.port.index()].push(InteractionId::new(index)));
         }
         let size = 1 + network.clocks().len() + usize::from(has_observer);
-        Self { semantics: Semantics::new(network), size, users }
+        Self { semantics: Semantics::new(network), size, heralded }
     }
 
     /// Each way to start, as a transition from the zone in which all clocks are zero.

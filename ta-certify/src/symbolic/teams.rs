@@ -1,6 +1,6 @@
 //! Who can move together, and in which part of a zone.
 
-use ta_model::{Edge, InteractionId, Move, PortId, Quorum};
+use ta_model::{Edge, InteractionId, Move, Party, PortId, Quorum};
 
 use super::site::Reading;
 use super::{Site, Union, Zone};
@@ -90,15 +90,18 @@ impl Site<'_> {
         }
         list.sort_by_key(Offer::port);
 
-        let ports = list.iter().filter_map(Offer::port);
-        let mut served: Vec<_> = ports.flat_map(|port| &self.space.users[port.index()]).collect();
+        let mut is_offered = vec![false; network.ports().len()];
+        let mut served = Vec::new();
+        for port in list.iter().filter_map(Offer::port) {
+            is_offered[port.index()] = true;
+            served.extend(&self.space.heralded[port.index()]);
+        }
+        let can_be_filled = |party: &Party| party.quorum != Quorum::One || is_offered[party.port.index()];
+        served.retain(|id: &InteractionId| network[*id].parties.iter().all(can_be_filled));
         served.sort_unstable();
         served.dedup();
-        let interactions = served
-            .into_iter()
-            .map(|index| InteractionId::new(*index))
-            .filter_map(|id| Some((id, moment.machine(&network[id].locals, &[]).read(&network[id].guard)?)));
-        Offers { interactions: interactions.collect(), list }
+        let guard = |id: InteractionId| moment.machine(&network[id].locals, &[]).read(&network[id].guard);
+        Offers { interactions: served.into_iter().filter_map(|id| Some((id, guard(id)?))).collect(), list }
     }
 
     /// The candidates that these offers form within `scope`, whether or not a process is committed.
@@ -119,13 +122,10 @@ impl Site<'_> {
         Ok(teams)
     }
 
-    /// The elements that some party offers, unless a party that is needed offers none.
+    /// The elements that some party offers.
     fn elements(&self, offers: &Offers, id: InteractionId) -> Vec<usize> {
         let network = self.space.semantics.network;
         let parties = &network[id].parties;
-        if parties.iter().any(|party| party.quorum == Quorum::One && offers.on(Some(party.port)).is_empty()) {
-            return Vec::new();
-        }
         let named = parties.iter().flat_map(|party| offers.on(Some(party.port))).map(|offer| offer.element);
         let mut elements = named
             .collect::<Option<Vec<_>>>()

@@ -165,10 +165,19 @@ impl Zone {
 
     /// The valuations after the clocks have been set.
     pub(crate) fn image(&self, origins: &[Origin]) -> Self {
-        Self::from_fn(self.size, |i, j| {
+        let mut image = self.clone();
+        let bound = |i: usize, j: usize| {
             let shift = Bound(2 * (origins[i].offset - origins[j].offset) + 1);
             self.bound(origins[i].clock, origins[j].clock).plus(shift)
-        })
+        };
+        for set in (1..self.size).filter(|clock| origins[*clock] != Origin { clock: *clock, offset: 0 }) {
+            let bounds = Rc::make_mut(&mut image.bounds);
+            for other in 0..self.size {
+                bounds[set * self.size + other] = bound(set, other);
+                bounds[other * self.size + set] = bound(other, set);
+            }
+        }
+        image
     }
 
     /// The valuations after any delay. If clocks are `stopped`, it is the least zone that holds them.

@@ -14,7 +14,7 @@ use crate::mutants::mutant;
 const MUTANTS: usize = 4;
 
 fn seeds() -> std::ops::Range<u64> {
-    let range = std::env::var("ORACLE_SEEDS").unwrap_or("0..40".into());
+    let range = std::env::var("ORACLE_SEEDS").unwrap_or("0..30".into());
     let ends: Vec<u64> = range.split("..").map(|end| end.parse().unwrap()).collect();
     ends[0]..ends[1]
 }

@@ -10,7 +10,7 @@ const ROW = 54;
 const LEAST_GAP = 20;
 const MOST_GAP = 56;
 /** With more processes than this, those that never move get no lane. */
-const FEW_LANES = 8;
+const FEW_LANES = 5;
 
 /** @type {Record<string, string>} */
 const ENDINGS = {

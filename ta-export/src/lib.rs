@@ -20,7 +20,7 @@ mod dot;
 mod uppaal;
 
 pub use dot::to_dot;
-pub use uppaal::to_uppaal;
+pub use uppaal::{to_uppaal, to_uppaal_proving};
 
 /// A network in another format.
 #[derive(Clone, Debug)]

@@ -22,6 +22,7 @@ use ta_model::{Diagnostic, Network, Process, Query, Severity};
 
 use self::code::{Coder, Scope};
 use self::condition::Condition;
+use self::deadlines::Prover;
 use self::document::{Document, Formula, Node, Template, Transition};
 use self::footprint::Footprints;
 use self::refusal::{Refusable, Within, refuse};
@@ -31,19 +32,30 @@ use crate::Export;
 ///
 /// The error, of [`Severity::Unsupported`], names a construct that UPPAAL cannot express exactly.
 pub fn to_uppaal(network: &Network, queries: &[Query]) -> Result<Export, Diagnostic> {
+    to_uppaal_proving(network, queries, &|_| false)
+}
+
+/// Like [`to_uppaal`], but refuses fewer deadlines. UPPAAL has only invariants for them, which say the
+/// same if no clock is ever past its deadline. Where that is not plain to see, `proves` is asked an `A[]`
+/// query about `network`, and must give true only if it holds.
+pub fn to_uppaal_proving(
+    network: &Network,
+    queries: &[Query],
+    proves: &dyn Fn(&Query) -> bool,
+) -> Result<Export, Diagnostic> {
     for query in queries {
         query.validate(network).map_err(|invalid| Diagnostic::new(Severity::Error, invalid.to_string()))?;
     }
-    export(network, queries).map_err(|refusal| refusal.diagnose(network))
+    export(network, queries, proves).map_err(|refusal| refusal.diagnose(network))
 }
 
-fn export(network: &Network, queries: &[Query]) -> Refusable<Export> {
+fn export(network: &Network, queries: &[Query], proves: Prover) -> Refusable<Export> {
     if network.processes().is_empty() {
         return refuse("a network without processes");
     }
     let footprints = Footprints::new(network);
     let mut coder = Coder::new(network, &footprints)?;
-    let steps = steps::encode(&mut coder)?;
+    let steps = steps::encode(&mut coder, proves)?;
     let queries =
         queries.iter().map(|query| Ok((query, coder.query(query)?))).collect::<Refusable<Vec<_>>>()?;
     let nodes = (0..network.processes().len()).map(|process| nodes(&mut coder, process, &steps.deadlines));

@@ -22,7 +22,11 @@ fn an_exported_network_gets_the_answers_of_the_original() {
     for seed in seeds() {
         let mut case = random_case(seed);
         case.queries.retain(|query| !matches!(query.property, Property::Recurrent(_)));
-        match ta_export::to_uppaal(&case.network, &case.queries) {
+        let proves = |query: &_| {
+            ta_checker::check(&case.network, query, &Default::default()).answer
+                == ta_checker::Answer::Satisfied
+        };
+        match ta_export::to_uppaal_proving(&case.network, &case.queries, &proves) {
             Ok(export) => {
                 if let Err(difference) = common::compare(&case.network, &case.queries, &export) {
                     panic!("seed {seed}: {difference}\n{case}\n{}", export.text);

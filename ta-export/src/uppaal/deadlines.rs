@@ -3,17 +3,21 @@
 //! Such an edge stops time when its clock reaches some value. The invariant that the clock stays at
 //! or below that value says the same, provided that the edge needs no partner that could be missing,
 //! and that the clock is never beyond the value already when the edge's location and data fall into place.
+//! It also says the same, whatever the partners do, if the network never gets beyond that value anyway.
 
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 use ta_model::{
-    ClockConstraint, Comparison, Conjunct, Edge, ExprKind, Guard, Interaction, Network, Party, Process,
-    Quorum, Urgency,
+    ClockConstraint, Comparison, Conjunct, Edge, ExprKind, Guard, Interaction, Network, Party, Predicate,
+    Process, ProcessId, Property, Query, Quorum, Urgency,
 };
 
 use super::footprint::{Footprints, Item};
 use super::invariants::{Invariants, implies, on_data};
+
+/// Gives true only for queries that hold.
+pub(super) type Prover<'a> = &'a dyn Fn(&Query) -> bool;
 
 pub(super) struct Deadlines<'a> {
     network: &'a Network,
@@ -81,6 +85,37 @@ impl<'a> Deadlines<'a> {
             && footprint.reads.iter().all(is_own)
             && owner.edges.iter().filter(|entry| entry.target == edge.source).all(is_in_time);
         is_exact.then(|| Conjunct::When(data, Guard::default().and(limit)))
+    }
+
+    /// Like [`invariant`](Self::invariant), but with limits that every reachable state is proved to obey.
+    pub(super) fn proven_invariant(&self, process: usize, edge: &Edge, proves: Prover) -> Option<Conjunct> {
+        use Comparison::{AtLeast, AtMost, Equal, Greater};
+        let (data, constraints) = split(&edge.guard)?;
+        if !edge.locals.is_empty()
+            || self.invariants.has_stopwatches
+            || self.footprints.guard(&edge.guard).may_fault
+        {
+            return None;
+        }
+        let limits = |sides: &[Comparison]| -> Vec<_> {
+            let chosen =
+                constraints.iter().filter(|each| each.right.is_none() && sides.contains(&each.comparison));
+            chosen.map(|each| each.left.compare(AtMost, each.bound.clone())).collect()
+        };
+        let is_obeyed = |limit: &ClockConstraint| {
+            let applies =
+                Predicate::All(vec![ProcessId::new(process).is_at(edge.source).into(), data.clone().into()]);
+            proves(&Query::new(
+                "a deadline",
+                Property::Invariant(Predicate::Any(vec![!applies, limit.clone().into()])),
+            ))
+        };
+        let limits = match edge.urgency {
+            // One clock that stops where the guard begins is enough to stop them all.
+            Urgency::Eager => vec![limits(&[AtLeast, Equal, Greater]).into_iter().find(is_obeyed)?],
+            _ => Some(limits(&[AtMost, Equal])).filter(|limits| limits.iter().all(is_obeyed))?,
+        };
+        Some(Conjunct::When(data, limits.into_iter().fold(Guard::default(), Guard::and)))
     }
 
     /// `x <= c`, where the edge lets time pass until its only clock `x` is `c`, and is enabled then.

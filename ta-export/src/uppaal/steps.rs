@@ -22,6 +22,7 @@ use self::link::Link;
 use self::offer::Offer;
 use super::code::Coder;
 use super::condition::Condition;
+use super::deadlines::Prover;
 use super::document::{Node, Template, Transition};
 use super::invariants::Invariants;
 use super::refusal::{Refusable, Within};
@@ -44,10 +45,10 @@ struct Encoder<'e, 'a> {
     steps: Steps,
 }
 
-pub(super) fn encode(coder: &mut Coder) -> Refusable<Steps> {
+pub(super) fn encode(coder: &mut Coder, proves: Prover) -> Refusable<Steps> {
     let network = coder.network;
     let invariants = Invariants::new(network, coder.footprints);
-    let offers = Offer::all(coder, &invariants)?;
+    let offers = Offer::all(coder, &invariants, proves)?;
     let links = Link::all(coder, &invariants, &offers)?;
     let transitions = vec![Vec::new(); network.processes().len()];
     let mut encoder = Encoder { coder, steps: Steps { transitions, ..Steps::default() } };

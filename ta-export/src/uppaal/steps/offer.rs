@@ -5,7 +5,7 @@ use ta_model::{Edge, Guard, Urgency};
 use super::timing::Timing;
 use crate::uppaal::code::{Coder, Scope};
 use crate::uppaal::condition::Condition;
-use crate::uppaal::deadlines::Deadlines;
+use crate::uppaal::deadlines::{Deadlines, Prover};
 use crate::uppaal::document::Transition;
 use crate::uppaal::footprint::{Footprint, Item};
 use crate::uppaal::invariants::{Invariants, Test};
@@ -33,7 +33,11 @@ pub(super) struct Offer<'a> {
 }
 
 impl<'a> Offer<'a> {
-    pub(super) fn all(coder: &mut Coder<'a>, invariants: &Invariants) -> Refusable<Vec<Self>> {
+    pub(super) fn all(
+        coder: &mut Coder<'a>,
+        invariants: &Invariants,
+        proves: Prover,
+    ) -> Refusable<Vec<Self>> {
         let network = coder.network;
 
         let deadlines = Deadlines::new(network, coder.footprints, invariants);
@@ -46,7 +50,7 @@ impl<'a> Offer<'a> {
             }
             for edge in &process.edges {
                 let offer = Self::new(coder, invariants, index, edge)
-                    .and_then(|offer| offer.with_deadline(coder, &deadlines));
+                    .and_then(|offer| offer.with_deadline(coder, &deadlines, proves));
                 let (source, target) = (&process[edge.source].name, &process[edge.target].name);
                 let part = || format!("the edge {source} -> {target} of process `{}`", process.name);
                 offers.extend(
@@ -94,9 +98,11 @@ impl<'a> Offer<'a> {
     }
 
     /// Leaves it to an invariant to stop time, where that is needed and exact.
-    fn with_deadline(mut self, coder: &mut Coder, deadlines: &Deadlines) -> Refusable<Self> {
+    fn with_deadline(mut self, coder: &mut Coder, deadlines: &Deadlines, proves: Prover) -> Refusable<Self> {
         if self.timing.is_urgent().is_err()
-            && let Some(part) = deadlines.invariant(self.process, self.edge)
+            && let Some(part) = deadlines
+                .invariant(self.process, self.edge)
+                .or_else(|| deadlines.proven_invariant(self.process, self.edge, proves))
         {
             self.deadline =
                 Some(coder.guard(&Scope::new("", &self.edge.locals), &Guard::default().and(part))?);

@@ -1,13 +1,18 @@
 //! `tacheck export`: a model in another format.
 
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use clap::{Args, ValueEnum};
 use tacheck::model::{Diagnostic, Query, Severity};
-use tacheck::{Error, Model, Options};
+use tacheck::{Error, Model, Options, Verdict};
 
+use crate::arguments::Check;
 use crate::job::Job;
 use crate::shared::files::write_atomically;
+
+/// How long all proofs that deadlines are kept may take together.
+const PROVING_TIME: Duration = Duration::from_secs(30);
 
 #[derive(Args)]
 pub(crate) struct Export {
@@ -52,7 +57,9 @@ impl Export {
         let export = match self.to {
             Format::Uppaal => {
                 let model = job.load(&self.model)?;
-                ta_export::to_uppaal(model.network(), &self.queries(&model, &mut warnings)?)?
+                let options = Check::default().configure(options).deadline(Instant::now() + PROVING_TIME);
+                let proves = |query: &Query| model.check(query, &options).verdict == Verdict::Satisfied;
+                ta_export::to_uppaal_proving(model.network(), &self.queries(&model, &mut warnings)?, &proves)?
             }
             Format::Dot => ta_export::to_dot(job.load(&self.model)?.network()),
             Format::Aut => return job.export_graph(&self.model, &self.output, options),

@@ -12,6 +12,9 @@ macro_rules! line {
     }};
 }
 
+pub mod bip;
+pub mod measure;
+
 /// The label of process `i` in a mutual exclusion between the first two.
 fn label(i: usize) -> &'static str {
     ["a", "b"].get(i - 1).copied().unwrap_or("other")

@@ -33,6 +33,29 @@ fn counts_and_traces_do_not_depend_on_the_number_of_threads() {
 }
 
 #[test]
+fn the_bip_families_have_the_sizes_and_verdicts_of_the_paper() {
+    for (name, sizes, is_free) in [
+        ("philosophers-100", [200, 600, 500], false),
+        ("polite-philosophers-100", [200, 600, 498], true),
+        ("gas-station-30", [331, 1292, 1200], true),
+        ("atm-20", [42, 444, 362], true),
+    ] {
+        let text = ta_benches::bip::by_name(name).unwrap();
+        let network = bip_import::read(name, &text, &bip_import::Options::new()).unwrap().network;
+        let locations = network.processes().iter().map(|process| process.locations.len()).sum();
+        assert_eq!([network.processes().len(), locations, network.interactions().len()], sizes, "{name}");
+
+        let outcome = ta_compose::check(&network, &Query::deadlock_free(), &ta_compose::Options::default());
+        assert!(outcome.size.types <= 4, "{name}: each type is explored once");
+        match outcome.answer {
+            ta_compose::Answer::Proved => assert!(is_free && outcome.covers_faults, "{name}"),
+            ta_compose::Answer::Found(run) => assert!(!is_free && run.steps.len() == 100, "{name}"),
+            other => panic!("{name}: {other:?}"),
+        }
+    }
+}
+
+#[test]
 fn reductions_do_not_depend_on_the_number_of_threads_either() {
     for (name, labels) in
         [("csmacd-6", &["a", "b"][..]), ("train-gate-5", &["a", "b"]), ("fischer-6", &["b"])]

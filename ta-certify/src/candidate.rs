@@ -121,8 +121,8 @@ impl<'a> Moment<'a> {
         let alone =
             offers.on(None).iter().find_map(|offer| consider(None, 0, &Passed::default(), &[&[offer]]));
         alone.or_else(|| {
-            self.network.interactions().iter().enumerate().find_map(|(index, interaction)| {
-                let (id, parties) = (InteractionId::new(index), &interaction.parties);
+            self.semantics.shortcuts.interactions_on(offers.ports()).into_iter().find_map(|id| {
+                let (interaction, parties) = (&self.network[id], &self.network[id].parties);
                 let mut elements = self.elements(offers, parties)?.filter(|element| wanted(id, *element));
                 let guard = self.interaction_guard(interaction).ok()?;
                 elements.find_map(|element| {

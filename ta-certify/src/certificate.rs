@@ -31,6 +31,8 @@
 //! ```
 
 mod induction;
+#[cfg(feature = "compositional")]
+mod invariants;
 mod lasso;
 mod proof;
 mod records;
@@ -40,6 +42,8 @@ use std::fmt;
 
 use ta_model::{Network, Property, Query};
 
+#[cfg(feature = "compositional")]
+pub use self::invariants::{Composed, INVARIANTS, INVARIANTS_EXCEPT_FAULTS};
 pub use self::proof::ProofWriter;
 pub use self::records::{Reader, Record, Writer};
 pub use crate::symbolic::Constraint;
@@ -170,6 +174,8 @@ pub fn check(
             claim.follows(query, false)?;
             induction::check(network, query, &proof, &go_on).map(|()| proof.len())
         }
+        #[cfg(feature = "compositional")]
+        INVARIANTS | INVARIANTS_EXCEPT_FAULTS => invariants::check(network, query, claim, reader, &go_on),
         other => Err(Rejection::Undecided(format!("evidence of the kind `{other}` is unknown"))),
     }
 }

@@ -11,7 +11,7 @@ use ta_model::{
 };
 
 pub use self::report::{BlockedEdge, FalsePart, Obstacle, Stuck, Waiting};
-use crate::delay::sweep;
+use crate::delay::{Stretch, sweep};
 use crate::moment::{Moment, Outcome};
 use crate::offer::{Offer, Offers};
 use crate::{Semantics, State, TimeLimit};
@@ -32,14 +32,17 @@ pub fn explain_deadlock(network: &Network, state: &State) -> Vec<Stuck> {
 
 impl Moment<'_> {
     fn blocked(&self, process: ProcessId, id: EdgeId, limit: Option<&TimeLimit>) -> BlockedEdge {
-        let first_offer = sweep(self.semantics, self.state, |moment, stretch| {
+        let visit = |moment: &Moment, stretch: Stretch| {
             let offer = moment.moves(process, id).find_map(|step| moment.offer(step).ok())?;
             let obstacle = match limit.filter(|limit| !limit.reaches(stretch)) {
                 Some(limit) => Err(Waiting::Prevented(limit.clone())),
                 None => Ok((moment.obstacle(&offer), stretch.start != Time::ZERO || stretch.is_open)),
             };
             Some((offer.step, obstacle))
-        });
+        };
+        // A sweep copies the state, which is too much to do for each of very many edges.
+        let first_offer =
+            visit(self, Stretch::at(Time::ZERO)).or_else(|| sweep(self.semantics, self.state, visit));
         let never = || self.moves(process, id).next().map(|step| (step, Err(Waiting::NeverHelps)));
         let (selection, (obstacle, after_waiting)) = match first_offer.or_else(never) {
             Some((step, Ok(obstacle))) => (step.selection, obstacle),
@@ -104,11 +107,14 @@ impl Moment<'_> {
 
     /// What keeps an offer from being part of a possible candidate.
     fn obstacle(&self, offer: &Offer) -> Obstacle {
-        let serves = |each: &Interaction| each.parties.iter().any(|party| Some(party.port) == offer.port());
-        let interactions: Vec<_> = self.network.interactions().iter().filter(|each| serves(each)).collect();
+        let shortcuts = &self.semantics.shortcuts;
+        let interactions: Vec<_> =
+            shortcuts.interactions_on(offer.port()).iter().map(|id| &self.network[*id]).collect();
         let ports: Vec<PortId> =
             interactions.iter().flat_map(|each| &each.parties).map(|party| party.port).collect();
-        let offers = self.offers(|edge| match &edge.port {
+        let mut processes = shortcuts.processes_on(&ports);
+        processes.insert(offer.step.process);
+        let offers = self.offers_of(processes, |edge| match &edge.port {
             Some(own) => ports.contains(&own.port),
             None => std::ptr::eq(edge, offer.edge),
         });

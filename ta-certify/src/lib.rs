@@ -29,6 +29,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[cfg(feature = "compositional")]
+#[doc(hidden)]
+pub mod abstraction;
 mod candidate;
 pub mod certificate;
 mod delay;
@@ -46,6 +49,7 @@ mod refusal;
 mod replay;
 mod restore;
 mod semantics;
+mod shortcuts;
 mod state;
 mod symbolic;
 mod transition;

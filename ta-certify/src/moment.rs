@@ -83,7 +83,7 @@ impl<'a> Moment<'a> {
     }
 
     pub(crate) fn first_committed(&self) -> Option<ProcessId> {
-        self.processes().find(|process| self.is_committed(*process))
+        self.semantics.shortcuts.committers.iter().copied().find(|process| self.is_committed(*process))
     }
 
     /// Reads the invariants of `state` in process order. If they hold, gives the clocks that they stop.

@@ -34,6 +34,11 @@ impl Offer<'_> {
 pub(crate) struct Offers<'a>(Vec<Offer<'a>>);
 
 impl<'a> Offers<'a> {
+    /// The ports that are offered, with repetitions.
+    pub(crate) fn ports(&self) -> impl Iterator<Item = PortId> {
+        self.0.iter().filter_map(Offer::port)
+    }
+
     /// Those of a port, or those that fire alone.
     pub(crate) fn on(&self, port: Option<PortId>) -> &[Offer<'a>] {
         equal_range(&self.0, Offer::port, port)
@@ -56,8 +61,17 @@ pub(crate) fn equal_range<T, K: Ord>(sorted: &[T], key: impl Fn(&T) -> K, wanted
 impl<'a> Moment<'a> {
     /// The offers of those edges that are `wanted`.
     pub(crate) fn offers(&self, wanted: impl Fn(&Edge) -> bool) -> Offers<'a> {
+        self.offers_of(self.processes(), wanted)
+    }
+
+    /// The same for some of the processes, which come in order.
+    pub(crate) fn offers_of(
+        &self,
+        processes: impl IntoIterator<Item = ProcessId>,
+        wanted: impl Fn(&Edge) -> bool,
+    ) -> Offers<'a> {
         let mut offers = Vec::new();
-        for process in self.processes() {
+        for process in processes {
             for &edge in self.outgoing(process).iter().filter(|edge| wanted(&self.network[process][**edge])) {
                 offers.extend(self.moves(process, edge).filter_map(|step| self.offer(step).ok()));
             }

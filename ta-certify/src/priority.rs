@@ -20,7 +20,7 @@ pub(crate) struct Standing {
 
 /// The priority rules that apply in a state: for each interaction, those directly above it. It is
 /// empty if the network has no rules.
-pub(crate) struct Order(Vec<Vec<usize>>);
+pub(crate) struct Order(pub(crate) Vec<Vec<usize>>);
 
 impl Order {
     /// A test for the standings that outrank `low`.
@@ -39,7 +39,7 @@ impl Order {
     }
 
     /// An interaction on a cycle, if there is one.
-    fn on_cycle(&self) -> Option<usize> {
+    pub(crate) fn on_cycle(&self) -> Option<usize> {
         // Peel off whatever has nothing below it. The rest all have one of the rest below them.
         let mut below = vec![0; self.0.len()];
         self.0.iter().flatten().for_each(|high| below[*high] += 1);

@@ -44,13 +44,20 @@ pub fn replay(network: &Network, query: &Query, run: &Run) -> Result<Replay, Ref
     let mut states = History::new(state.clone());
     for (index, step) in run.steps.iter().enumerate() {
         let mut take_step = || {
+            if step.delay == Time::ZERO && semantics.only_moves(&step.transition) {
+                claim.follow(index, &state, step.delay)?;
+                semantics.take_in_place(&mut state, &step.transition)?;
+                states.push_moves(&step.transition, &state);
+                return Ok(());
+            }
             let waited = semantics.delay(&state, step.delay)?;
             claim.follow(index, &state, step.delay)?;
             let next = semantics.take(&waited, &step.transition)?;
             states.push(step.delay, &waited, &next);
-            Ok(next)
+            state = next;
+            Ok(())
         };
-        state = take_step().map_err(|refusal| Refusal { step: Some(index), ..refusal })?;
+        take_step().map_err(|refusal| Refusal { step: Some(index), ..refusal })?;
     }
     let last = semantics.delay(&state, run.final_delay)?;
     claim.follow(run.steps.len(), &state, run.final_delay)?;

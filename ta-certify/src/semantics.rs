@@ -4,6 +4,7 @@ use ta_model::{Edge, EdgeId, Interaction, LocationId, Network, Process, Time, Tr
 
 use crate::moment::{Moment, Outcome};
 use crate::offer::tuples;
+use crate::shortcuts::Shortcuts;
 use crate::{Fault, Refusal, RefusalKind, State, TimeLimit};
 
 /// Takes a network through single delays and transitions.
@@ -37,6 +38,7 @@ pub struct Semantics<'a> {
     pub(crate) has_urgency: bool,
     pub(crate) has_priorities: bool,
     pub(crate) highest_rank: i32,
+    pub(crate) shortcuts: Shortcuts,
 }
 
 impl<'a> Semantics<'a> {
@@ -55,6 +57,7 @@ impl<'a> Semantics<'a> {
                 || interactions.iter().any(has_levels)
                 || processes.iter().any(|process| process.rank != 0),
             highest_rank: processes.iter().map(|process| process.rank).max().unwrap_or(0),
+            shortcuts: Shortcuts::new(network),
         }
     }
 

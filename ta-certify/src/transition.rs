@@ -11,6 +11,22 @@ use crate::{Refusal, RefusalKind, State};
 
 impl<'a> Moment<'a> {
     pub(crate) fn take(&self, transition: &Transition) -> Result<State, Refusal> {
+        match self.with_candidate(transition, |candidate| self.fire(candidate))? {
+            Outcome::State(state) => Ok(state.reduced()),
+            Outcome::Fault(fault) => Err(fault.into()),
+            Outcome::Breach(breach, _) => {
+                Err(RefusalKind::Invariant
+                    .because(format!("{} would be false", breach.describe(self.network))))
+            }
+        }
+    }
+
+    /// Checks that a transition is a candidate which nothing outranks, and hands that to `then`.
+    pub(crate) fn with_candidate<T>(
+        &self,
+        transition: &Transition,
+        then: impl FnOnce(&Candidate) -> T,
+    ) -> Result<T, Refusal> {
         let offers: Vec<_> =
             transition.moves.iter().map(|step| self.checked_offer(step)).collect::<Result<_, _>>()?;
         let element = offers.iter().find_map(|offer| offer.element).unwrap_or(0);
@@ -30,14 +46,7 @@ impl<'a> Moment<'a> {
         {
             return Err(RefusalKind::Priority.because(format!("{superior} goes first")));
         }
-        match self.fire(&candidate) {
-            Outcome::State(state) => Ok(state.reduced()),
-            Outcome::Fault(fault) => Err(fault.into()),
-            Outcome::Breach(breach, _) => {
-                Err(RefusalKind::Invariant
-                    .because(format!("{} would be false", breach.describe(self.network))))
-            }
-        }
+        Ok(then(&candidate))
     }
 
     pub(crate) fn move_name(&self, step: &Move) -> String {

@@ -1,5 +1,8 @@
 //! Certificates: the evidence for verdicts, written to a file and checked against a model.
 
+#[cfg(feature = "compositional")]
+mod invariants;
+
 use std::io::{self, Read, Write};
 use std::ops::ControlFlow;
 use std::sync::atomic::Ordering;
@@ -43,6 +46,13 @@ pub enum Evidence {
     Run(u64),
     /// A proof of so many zones. It comes from a search without reductions, and without covering by simulation.
     Zones(u64),
+    /// A compositional proof.
+    Invariants {
+        /// The number of its traps and linear invariants.
+        count: u64,
+        /// Whether it rules out faults too.
+        covers_faults: bool,
+    },
     /// There is none, for this reason.
     Missing(String),
 }
@@ -99,6 +109,10 @@ impl<'m, W: Write> CertificateWriter<'m, W> {
         if outcome.verdict != Verdict::Error
             && (outcome.verdict == Verdict::Satisfied) != is_existential(query)
         {
+            #[cfg(feature = "compositional")]
+            if outcome.composition.is_some() {
+                return self.add_invariants(query, claim(ZONES), options);
+            }
             return self.add_proof(query, claim(ZONES), options);
         }
         let Some(run) = self.run_behind(query, outcome, options) else {

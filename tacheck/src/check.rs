@@ -14,7 +14,7 @@ impl Model {
     /// Answers one query. A query that does not fit this model gets [`Verdict::Error`].
     pub fn check(&self, query: &Query, options: &Options) -> Outcome {
         match query.validate(&self.network) {
-            Ok(()) => self.judge(query, ta_checker::check(&self.network, query, &options.checker), options),
+            Ok(()) => self.decide(std::slice::from_ref(query), options).remove(0),
             Err(invalid) => Outcome::undecided(Verdict::Error, invalid),
         }
     }
@@ -27,15 +27,21 @@ impl Model {
         };
         let explore = move || {
             let together: Vec<_> = queries.iter().filter(is_shared).cloned().collect();
-            ta_checker::check_all(&self.network, &together, &options.checker).into_iter()
+            self.decide(&together, options).into_iter()
         };
         let mut shared = None;
         queries.iter().map(move |query| {
             match is_shared(&query).then(|| shared.get_or_insert_with(explore).next()).flatten() {
-                Some(found) => self.judge(query, found, options),
+                Some(outcome) => outcome,
                 None => self.check(query, options),
             }
         })
+    }
+
+    /// Puts valid queries to the zone engine.
+    pub(crate) fn explore(&self, queries: &[Query], options: &Options) -> Vec<Outcome> {
+        let found = ta_checker::check_all(&self.network, queries, &options.checker);
+        queries.iter().zip(found).map(|(query, found)| self.judge(query, found, options)).collect()
     }
 
     pub(crate) fn judge(&self, query: &Query, found: ta_checker::Outcome, options: &Options) -> Outcome {

@@ -40,12 +40,14 @@
 //!
 //! A verdict that rests on a run is given only after an independent reference semantics has replayed
 //! that run with exact arithmetic. The library neither prints nor exits. Turn off the default
-//! feature `cli` to leave out the dependencies of the command.
+//! feature `cli` to leave out the dependencies of the command, and `compositional` to leave out the
+//! SAT solver, which needs a C++ compiler.
 
 mod bip;
 mod bounds;
 mod certificate;
 mod check;
+mod compose;
 mod coverage;
 #[cfg(feature = "cluster")]
 mod distributed;
@@ -65,6 +67,7 @@ pub use bip::lint_bip;
 pub use bip_import::{Lint as BipLint, Options as BipOptions};
 pub use bounds::{Bounds, Extent, Interval};
 pub use certificate::{CertificateWriter, CheckedClaim, Evidence, Judgement};
+pub use compose::{Composition, Engine, Method};
 pub use coverage::{Coverage, Gap, Premise};
 pub use error::Error;
 pub use load::{Model, WrittenQuery};

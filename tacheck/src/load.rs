@@ -1,7 +1,7 @@
 //! Models, and the queries that can be put to them.
 
 use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use ta_model::{Diagnostic, Network, Property, Query};
 use uppaal_import::{QueryText, Scope};
@@ -17,7 +17,7 @@ pub type WrittenQuery = (QueryText, Result<Query, Error>);
 /// A network of timed automata, with the names and the queries of its file.
 #[derive(Debug)]
 pub struct Model {
-    pub(crate) network: Network,
+    pub(crate) network: Arc<Network>,
     /// `None` if it was built in code.
     pub(crate) format: Option<Format>,
     /// A UPPAAL file brings its own. Otherwise it is made when the first query is parsed.
@@ -128,7 +128,7 @@ impl Model {
 impl From<Network> for Model {
     fn from(network: Network) -> Self {
         Self {
-            network,
+            network: network.into(),
             format: None,
             scope: OnceLock::new(),
             saved_queries: Vec::new(),

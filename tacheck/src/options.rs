@@ -83,6 +83,7 @@ impl From<Arc<AtomicBool>> for Cancellation {
 pub struct Options {
     pub(crate) checker: ta_checker::Options,
     pub(crate) omit_trace: bool,
+    pub(crate) compose: crate::compose::Settings,
 }
 
 impl Options {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use ta_model::Diagnostic;
 
-use crate::{Bounds, Remark, Trace};
+use crate::{Bounds, Composition, Remark, Trace};
 
 /// The answer to a query.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -54,6 +54,8 @@ pub struct Outcome {
     pub diagnostics: Vec<Diagnostic>,
     /// The size of the search.
     pub stats: Stats,
+    /// What the compositional engine did, if the answer is its own.
+    pub composition: Option<Composition>,
     /// What each reduction that was allowed did, or what prevented it.
     pub reductions: Vec<Remark>,
 }

@@ -121,12 +121,6 @@ fn a_broken_saved_query_is_only_a_warning_for_lint() {
     assert_says(&["lint", &model], 0, &["warning", "Gone", "is well formed: 2 processes"]);
 }
 
-#[test]
-fn the_compositional_engine_is_unsupported() {
-    let (code, report) = report(&[HANDSHAKE, "--deadlock", "--engine", "compositional"]);
-    assert_eq!((code, verdicts(&report)), (3, vec!["unsupported"]));
-}
-
 #[cfg(unix)]
 #[test]
 fn the_time_limit_holds_while_loading() {

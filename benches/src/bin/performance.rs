@@ -4,41 +4,24 @@
 //! lies beside this program.
 
 use std::fmt::Write as _;
-use std::io::{Read, Write as _};
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::path::PathBuf;
+use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use wait4::Wait4;
+use ta_benches::measure::{Measured, publish};
 
 const REACH: [&str; 4] = ["fischer-8", "csmacd-9", "train-gate-6", "fddi-10"];
 const CYCLE: [&str; 3] = ["fischer-7", "csmacd-7", "train-gate-6"];
 const GROWTH: [&str; 4] = ["fischer-8", "fischer-9", "fischer-10", "fischer-11"];
 const THREADS: [&str; 3] = ["fischer-11", "csmacd-12", "train-gate-8"];
 
-/// One run of a whole process.
-struct Measured {
-    seconds: f64,
-    peak_bytes: u64,
-    output: String,
+/// The figures in what the two tools print.
+trait Statistics {
+    fn count(&self, name: &str) -> Result<u64>;
+    fn peer_count(&self, name: &str) -> Result<&str>;
 }
 
-impl Measured {
-    fn of(command: &mut Command) -> Result<Self> {
-        let start = Instant::now();
-        let mut child =
-            command.stdout(Stdio::piped()).spawn().with_context(|| format!("cannot run {command:?}"))?;
-        let mut output = String::new();
-        child.stdout.take().context("no output")?.read_to_string(&mut output)?;
-        let peak_bytes = child.wait4()?.rusage.maxrss;
-        Ok(Self { seconds: start.elapsed().as_secs_f64(), peak_bytes, output })
-    }
-
-    fn mebibytes(&self) -> f64 {
-        self.peak_bytes as f64 / f64::from(1 << 20)
-    }
-
+impl Statistics for Measured {
     /// A figure from tacheck's statistics.
     fn count(&self, name: &str) -> Result<u64> {
         let json: serde_json::Value = serde_json::from_str(&self.output)?;
@@ -136,14 +119,6 @@ impl Bench {
     }
 }
 
-/// Puts `table` between the comments `<!-- name -->` and `<!-- /name -->`.
-fn splice(page: &str, name: &str, table: &str) -> Result<String> {
-    let (open, close) = (format!("<!-- {name} -->\n"), format!("<!-- /{name} -->"));
-    let (before, rest) = page.split_once(&open).with_context(|| format!("the page lacks {open}"))?;
-    let (_, after) = rest.split_once(&close).with_context(|| format!("the page lacks {close}"))?;
-    Ok([before, &open, table, &close, after].concat())
-}
-
 fn main() -> Result<()> {
     let bench = Bench {
         tacheck: std::env::current_exe()?.with_file_name("tacheck"),
@@ -152,8 +127,6 @@ fn main() -> Result<()> {
             .into(),
         models: tempfile::tempdir()?,
     };
-    let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs");
-    let mut page = std::fs::read_to_string(docs.join("performance.md"))?;
     for (name, table) in [
         (
             "reach",
@@ -164,11 +137,7 @@ fn main() -> Result<()> {
         ("threads", bench.threads()?),
     ] {
         println!("{table}");
-        page = splice(&page, name, &table)?;
+        publish("performance.md", name, &table)?;
     }
-    let mut file = tempfile::NamedTempFile::new_in(&docs)?;
-    file.write_all(page.as_bytes())?;
-    file.as_file().set_permissions(std::fs::metadata(docs.join("performance.md"))?.permissions())?;
-    file.persist(docs.join("performance.md"))?;
     Ok(())
 }

@@ -155,7 +155,7 @@ fn read_zone(record: &mut Record, last_clock: usize) -> Result<Vec<Constraint>, 
 }
 
 /// `2-0<=5` or `0-1<-3`.
-fn constraint(word: &str) -> Option<Constraint> {
+pub(super) fn constraint(word: &str) -> Option<Constraint> {
     let (clocks, bound) = word.split_once('<')?;
     let ((left, right), weak) = (clocks.split_once('-')?, bound.strip_prefix('='));
     let constant =

@@ -8,16 +8,17 @@ use super::{Binding, End, Move, State, Step, StuckProcess, Trace, Value};
 impl Trace {
     pub(crate) fn new(network: &Network, run: Run, replay: &Replay, non_zeno: bool) -> Self {
         let narrator = Narrator { network, semantics: Semantics::new(network) };
-        let mut states = replay.states.iter();
-        let mut before = states.next().expect("a run has an initial state");
-        let initial = narrator.state(Time::ZERO, &before);
+        let first = replay.states.iter().next().expect("a run has an initial state");
+        let initial = narrator.state(Time::ZERO, &first);
 
         let mut steps = Vec::with_capacity(run.steps.len());
         let mut time = Time::ZERO;
-        for (step, after) in run.steps.iter().zip(states) {
+        for (step, around) in run.steps.iter().zip(replay.states.around_steps()) {
             time = time + step.delay;
-            steps.push(narrator.step(step, time, &before, &after));
-            before = after;
+            let changes = around.map(|(before, after)| narrator.changes(step, &before, &after));
+            let (variables, clocks) = changes.unwrap_or_default();
+            let (connector, moves) = (narrator.connector(&step.transition), narrator.moves(&step.transition));
+            steps.push(Step { delay: step.delay, time, connector, moves, variables, clocks });
         }
         let last = narrator.state(time + run.final_delay, &replay.last);
         Self { initial, steps, last, end: narrator.end(&run, replay, non_zeno), run, time_unit: None }
@@ -42,13 +43,13 @@ impl Narrator<'_> {
         }
     }
 
-    fn step(
+    /// The variables and the clocks that a step sets.
+    fn changes(
         &self,
         step: &ta_model::Step,
-        time: Time,
         before: &ta_certify::State,
         after: &ta_certify::State,
-    ) -> Step {
+    ) -> (Vec<Binding>, Vec<Binding>) {
         let waited = self.semantics.delay(before, step.delay).expect("the delay has been replayed").clocks();
         let (clocks, variables) = (after.clocks(), after.variables());
         // A reset that finds its clock at 0 changes nothing, but readers look for it.
@@ -60,16 +61,10 @@ impl Narrator<'_> {
                 collect_plain_assignments(expr, &mut assigned);
             }
         }
-        Step {
-            delay: step.delay,
-            time,
-            connector: self.connector(&step.transition),
-            moves: self.moves(&step.transition),
-            variables: cells(self.network.variables(), variables, |cell| {
-                variables[cell] != before.variables()[cell]
-            }),
-            clocks: self.clocks(&clocks, |clock| clocks[clock] != waited[clock] || assigned.contains(&clock)),
-        }
+        (
+            cells(self.network.variables(), variables, |cell| variables[cell] != before.variables()[cell]),
+            self.clocks(&clocks, |clock| clocks[clock] != waited[clock] || assigned.contains(&clock)),
+        )
     }
 
     pub(crate) fn connector(&self, transition: &ta_model::Transition) -> Option<String> {

@@ -73,7 +73,7 @@ pub(crate) enum Command {
 
 #[derive(Args, Default, PartialEq)]
 pub(crate) struct Check {
-    /// The model; its extension gives the format
+    /// The model, whose extension gives the format, or a .toml project file
     #[arg(required = true)]
     pub(crate) model: Option<PathBuf>,
 
@@ -137,6 +137,9 @@ pub(crate) struct Check {
     #[command(flatten)]
     pub(crate) evidence: crate::evidence::Wishes,
 
+    #[command(flatten)]
+    pub(crate) compose: crate::compose::Compose,
+
     /// Give up when the stored states take this much, such as 500M or 8G [default: two thirds of what is free]
     #[arg(long, value_name = "SIZE", value_parser = bytes, help_heading = "Limits")]
     pub(crate) memory_limit: Option<usize>,
@@ -149,7 +152,6 @@ pub(crate) enum Engine {
     #[default]
     Auto,
     Zones,
-    #[value(hide = true)]
     Compositional,
 }
 

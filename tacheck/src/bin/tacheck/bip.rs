@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use tacheck::BipOptions;
+use tacheck::{BipOptions, Error, Model};
 
 #[derive(Args, Clone)]
 pub(crate) struct Bip {
@@ -17,6 +17,16 @@ pub(crate) struct Bip {
 }
 
 impl Bip {
+    /// Adds what a project file says. The command line goes first.
+    pub(crate) fn fill_in(&mut self, root: Option<String>, package_path: impl Iterator<Item = PathBuf>) {
+        self.root = self.root.take().or(root);
+        self.package_path.extend(package_path);
+    }
+
+    pub(crate) fn load(&self, path: &Path) -> Result<Model, Error> {
+        self.options(path).map_or_else(|| Model::load(path), |options| Model::load_bip(path, &options))
+    }
+
     /// How to read `model`, if its name or these options say that it is BIP.
     pub(crate) fn options(&self, model: &Path) -> Option<BipOptions> {
         let is_bip = model.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("bip"));

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 use tacheck::model::{Diagnostic, Severity};
-use tacheck::{Error, Model, Options, Outcome, Verdict, WrittenQuery};
+use tacheck::{Error, Options, Outcome, Verdict, WrittenQuery};
 use walkdir::WalkDir;
 
 pub(crate) use self::agreement::Agreement;
@@ -53,6 +53,7 @@ pub(crate) struct Row {
 pub(crate) fn run(request: &Compare, arguments: &Arguments) -> Status {
     let mut comparison = Comparison {
         request,
+        bip: &arguments.bip,
         report: Report::new(arguments.json),
         deadline: arguments.time_limit.and_then(|limit| Instant::now().checked_add(limit)),
         tally: Tally::default(),
@@ -63,6 +64,7 @@ pub(crate) fn run(request: &Compare, arguments: &Arguments) -> Status {
 
 struct Comparison<'a> {
     request: &'a Compare,
+    bip: &'a crate::bip::Bip,
     report: Report,
     deadline: Option<Instant>,
     tally: Tally,
@@ -93,7 +95,7 @@ impl Comparison<'_> {
     }
 
     fn rows(&mut self, path: &Path) -> Result<Vec<Row>, Error> {
-        let model = Model::load(path)?;
+        let model = self.bip.load(path)?;
         model.warnings().iter().for_each(|warning| self.report.diagnostic(warning));
         let (queries, file) = verifyta_queries(&model, path, self.request.queries.as_deref())?;
         let references = self.references(path, &queries, file.as_deref())?;

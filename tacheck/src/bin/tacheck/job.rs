@@ -6,7 +6,7 @@ use std::sync::mpsc::Sender;
 use tacheck::model::{Diagnostic, Query, Severity};
 use tacheck::{BipOptions, Error, Model, Options, Outcome, Stats, Verdict};
 
-use crate::arguments::{Arguments, Check, Command, Engine};
+use crate::arguments::{Arguments, Check, Command};
 use crate::bip::Bip;
 
 /// What the worker tells the main thread.
@@ -82,17 +82,13 @@ impl Job {
     }
 
     fn check(&self, check: &Check, options: Options) -> Result<(), Error> {
-        let model = self.load(check.model.as_deref().unwrap_or(Path::new("")))?;
+        let (model, options) = crate::compose::prepare(self, check, options)?;
         let mut texts = Vec::new();
         let mut queries = Vec::new();
         // For each text, its outcome if that is known without a search.
         let mut refusals = Vec::new();
         for question in questions(&model, check)? {
             match question {
-                Ok(query) if check.engine == Engine::Compositional => {
-                    texts.push(query.text);
-                    refusals.push(Some(unsupported(&no_compositional_engine().into())));
-                }
                 Ok(query) => {
                     texts.push(query.text.clone());
                     refusals.push(None);
@@ -132,11 +128,7 @@ impl Job {
     }
 
     pub(crate) fn load(&self, path: &Path) -> Result<Model, Error> {
-        let model = self
-            .bip
-            .options(path)
-            .map_or_else(|| Model::load(path), |options| Model::load_bip(path, &options));
-        model.inspect(|model| self.diagnose(model.warnings()))
+        self.bip.load(path).inspect(|model| self.diagnose(model.warnings()))
     }
 
     pub(crate) fn diagnose(&self, diagnostics: &[Diagnostic]) {
@@ -175,11 +167,6 @@ fn questions(model: &Model, check: &Check) -> Result<Vec<Result<Query, Error>>, 
 
 pub(crate) fn labels(list: &str) -> Vec<&str> {
     list.split(',').map(str::trim).filter(|label| !label.is_empty()).collect()
-}
-
-fn no_compositional_engine() -> Diagnostic {
-    Diagnostic::new(Severity::Unsupported, "tacheck has no compositional engine")
-        .with_help("use --engine zones")
 }
 
 fn unsupported(error: &Error) -> Outcome {

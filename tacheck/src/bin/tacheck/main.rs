@@ -6,6 +6,7 @@
 mod arguments;
 mod bip;
 mod compare;
+mod compose;
 mod evidence;
 mod export;
 mod job;

@@ -1,6 +1,7 @@
 //! Results and diagnostics, for people or as JSON, and the exit code that they add up to.
 
 mod comparison;
+mod composition;
 pub(crate) mod html;
 mod json;
 mod page;

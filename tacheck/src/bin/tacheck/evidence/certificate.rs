@@ -13,6 +13,8 @@ use crate::job::{Event, Job};
 use crate::report::{Finding, counted};
 use crate::shared::files::write_atomically;
 
+const EXCEPT_FAULTS: &str = ", unless the model faults";
+
 impl Dossier<'_> {
     pub(super) fn write_certificate(&self, path: &Path, job: &Job, options: &Options) -> Result<(), Error> {
         job.undertake(format!("the certificate {}", path.display()));
@@ -56,6 +58,10 @@ fn describe(evidence: &Evidence) -> (String, Json) {
                 counted(*zones, "zone", "zones")
             ),
             json!({ "kind": "zones", "zones": zones, "reductions": false }),
+        ),
+        Evidence::Invariants { count, covers_faults } => (
+            format!("a compositional proof{}", if *covers_faults { "" } else { EXCEPT_FAULTS }),
+            json!({ "kind": "invariants", "invariants": count, "covers_faults": covers_faults }),
         ),
         Evidence::Missing(reason) => {
             (format!("no evidence, as {reason}"), json!({ "kind": "none", "reason": reason }))
@@ -111,6 +117,7 @@ fn judgement(claim: &CheckedClaim) -> (&'static str, Option<&str>) {
 fn claim_lines(claim: &CheckedClaim) -> impl Iterator<Item = String> {
     let (word, reason) = judgement(claim);
     let paths = if claim.non_zeno { ", counting only runs on which time diverges" } else { "" };
+    let paths = if claim.kind == "invariants-except-faults" { EXCEPT_FAULTS } else { paths };
     let claimed = format!("{word:10} `{}` has the verdict {}{paths}", one_line(&claim.query), claim.verdict);
     [claimed].into_iter().chain(reason.map(|reason| format!("{:10} {reason}", "")))
 }

@@ -52,6 +52,9 @@ impl Document {
         if let Some(found) = &outcome.trace {
             result["trace"] = trace(found);
         }
+        if let Some(composition) = &outcome.composition {
+            result["compositional"] = super::composition::json(composition);
+        }
         outcome.diagnostics.iter().for_each(|diagnostic| self.add_diagnostic(diagnostic));
         self.results.push_mut(result)
     }

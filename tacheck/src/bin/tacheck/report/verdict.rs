@@ -14,6 +14,7 @@ pub(super) fn write(page: &mut Page, query: Option<&str>, outcome: &Outcome) {
         page.tab(2);
     }
     headline(page, outcome);
+    outcome.composition.iter().for_each(|composition| super::composition::write(page, composition));
     bounds_lines(&outcome.bounds).iter().for_each(|line| page.tab(2).plain(line).end_line());
     for remark in &outcome.reductions {
         let (style, word) = if remark.applied { (BOLD, "used") } else { (DIM, "not used") };
@@ -51,7 +52,9 @@ fn headline(page: &mut Page, outcome: &Outcome) {
     if let Some(reason) = outcome.reason.as_ref().filter(|reason| !is_quoted_below(reason)) {
         page.plain(": ").plain(reason);
     }
-    if outcome.stats != Stats::default() {
+    if outcome.composition.is_some() {
+        page.styled(DIM, &format!("  (compositional, {:.3} s)", outcome.stats.elapsed.as_secs_f64()));
+    } else if outcome.stats != Stats::default() {
         let Stats { stored, explored, elapsed, .. } = outcome.stats;
         let (stored, seconds) = (counted(stored, "state", "states"), elapsed.as_secs_f64());
         page.styled(DIM, &format!("  ({stored} stored, {} explored, {seconds:.3} s)", grouped(explored)));

@@ -65,6 +65,11 @@ fn decides(found: &ta_compose::Outcome) -> bool {
     matches!(found.answer, Answer::Proved | Answer::Found(_))
 }
 
+/// A search that has met a loop which may never end is inconclusive too, but has said where.
+fn is_unfinished(explored: &Outcome) -> bool {
+    explored.verdict == Verdict::Inconclusive && explored.trace.is_none() && explored.diagnostics.is_empty()
+}
+
 impl Model {
     pub(super) fn combine(&self, queries: &[Query], options: &Options) -> Vec<Outcome> {
         let checker = &options.checker;
@@ -96,7 +101,7 @@ impl Model {
             false => self.explore_with_pauses(attempts, options),
         };
         let merge = |((query, found), explored): ((_, Option<_>), Outcome)| match found.filter(decides) {
-            Some(found) if explored.verdict == Verdict::Inconclusive => {
+            Some(found) if is_unfinished(&explored) => {
                 let mut outcome = self.judge_composition(query, found, options);
                 outcome.stats.elapsed = outcome.stats.elapsed.max(explored.stats.elapsed);
                 outcome
@@ -132,7 +137,7 @@ impl Model {
         let outcomes = self.explore(&queries, &paused);
 
         let mut attempts = attempts.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(open) = outcomes.iter().find(|outcome| outcome.verdict == Verdict::Inconclusive) {
+        if let Some(open) = outcomes.iter().find(|outcome| is_unfinished(outcome)) {
             attempts.make(open.stats.elapsed.max(FAULT_HUNT));
         }
         (std::mem::take(&mut attempts.found), outcomes)

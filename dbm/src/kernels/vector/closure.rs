@@ -104,26 +104,36 @@ impl<S: Simd, W: VectorWord, V: SimdInt<S, Element = W>, const SINGLE: bool> Lan
         }
     }
 
+    /// Watching for overflow takes nearly half the work, and mostly no path can be long enough for one.
+    #[inline(always)]
+    pub(super) fn close(self, matrix: &mut Matrix<W>) -> Result<bool, Overflow> {
+        let mut seen = self.extremes();
+        for entries in matrix.words.chunks_exact(V::LEN) {
+            self.note(self.load(entries, 0), &mut seen);
+        }
+        // An entry is at most two paths long that each visit no clock twice, until a cycle is negative.
+        if self.lies_within(seen, W::MAX_CONSTANT >> (matrix.dimension.ilog2() + 1)) {
+            return Ok(self.shorten_paths(matrix, &mut self.extremes()));
+        }
+        let is_inhabited = self.shorten_paths(matrix, &mut seen);
+        self.check(seen).and(Ok(is_inhabited))
+    }
+
     /// Floyd and Warshall's algorithm, stopped at the first negative cycle before it can snowball.
     ///
     /// A cycle shows on the diagonal before its last clock is the pivot.
     #[inline(always)]
-    pub(super) fn close(self, matrix: &mut Matrix<W>) -> Result<bool, Overflow> {
-        let (stride, mut seen) = (self.stride(matrix), self.extremes());
+    fn shorten_paths(self, matrix: &mut Matrix<W>, seen: &mut Extremes<V>) -> bool {
+        let stride = self.stride(matrix);
         for k in 0..matrix.dimension {
             // Looking at the whole diagonal now and then finds most cycles sooner.
             let watched = if !SINGLE && k % 4 == 3 { k..matrix.dimension } else { k..k + 1 };
             if watched.into_iter().any(|i| matrix.words[i * stride + i] < W::LE_ZERO) {
-                return self.check(seen).and(Ok(false));
+                return false;
             }
-            self.relax(
-                matrix,
-                Constraint::new(k, k, Bound::LE_ZERO),
-                |_, row| row[k] != W::INFINITY,
-                &mut seen,
-            );
+            self.relax(matrix, Constraint::new(k, k, Bound::LE_ZERO), |_, row| row[k] != W::INFINITY, seen);
         }
-        self.check(seen).and(Ok(true))
+        true
     }
 
     /// A shortest path takes the new edge at most once.

@@ -7,10 +7,27 @@ use fearless_simd::prelude::*;
 use super::{VectorWord, lanes::Lanes};
 use crate::Relation;
 
+const BLOCK: usize = 4;
+
 impl<S: Simd, W: VectorWord, V: SimdInt<S, Element = W>, const SINGLE: bool> Lanes<S, V, SINGLE> {
     #[inline(always)]
     pub(super) fn subset(self, a: &[W], b: &[W]) -> bool {
-        for (a, b) in a.chunks_exact(V::LEN).zip(b.chunks_exact(V::LEN)) {
+        // Row 0 tells most zones apart. After it, one branch serves several vectors.
+        if self.exceeds(a, b, 0) {
+            return false;
+        }
+        let [blocks, others] = [a, b].map(|words| words[V::LEN..].chunks_exact(BLOCK * V::LEN));
+        let rest = blocks.remainder().chunks_exact(V::LEN).zip(others.remainder().chunks_exact(V::LEN));
+        for (a, b) in blocks.zip(others) {
+            let mut exceeds = self.load(a, 0).simd_gt(self.load(b, 0));
+            for at in (1..BLOCK).map(|vector| vector * V::LEN) {
+                exceeds |= self.load(a, at).simd_gt(self.load(b, at));
+            }
+            if exceeds.any_true() {
+                return false;
+            }
+        }
+        for (a, b) in rest {
             if self.exceeds(a, b, 0) {
                 return false;
             }

@@ -94,21 +94,31 @@ impl<S: Simd, W: VectorWord, V: SimdInt<S, Element = W>, const SINGLE: bool> Lan
         Extremes { least: self.number(0), greatest: self.number(0) }
     }
 
+    #[inline(always)]
+    pub(super) fn note(self, bounds: V, seen: &mut Extremes<V>) {
+        seen.least = seen.least.min(bounds);
+        seen.greatest = seen.greatest.max(bounds + self.number(WRAPS_INFINITY));
+    }
+
     /// Stores a vector of sums, and notes their extremes for [`check`](Self::check).
     #[inline(always)]
     pub(super) fn store_sums(self, words: &mut [W], at: usize, sums: V, seen: &mut Extremes<V>) {
-        seen.least = seen.least.min(sums);
-        seen.greatest = seen.greatest.max(sums + self.number(WRAPS_INFINITY));
+        self.note(sums, seen);
         self.store(words, at, sums);
+    }
+
+    /// Whether every finite word seen is from `-limit` to `limit + 1`.
+    #[inline(always)]
+    pub(super) fn lies_within(self, seen: Extremes<V>, limit: i64) -> bool {
+        let too_low = seen.least.simd_lt(self.number(-limit));
+        let too_high = seen.greatest.simd_gt(self.number(limit + 1 + WRAPS_INFINITY));
+        !(too_low | too_high).any_true()
     }
 
     /// Whether everything stored was in range. Sums can wrap only after one that was not.
     #[inline(always)]
     pub(super) fn check(self, seen: Extremes<V>) -> Result<(), Overflow> {
-        let (least, greatest) = Bound::<W>::RANGE.into_inner();
-        let too_low = seen.least.simd_lt(self.number(least));
-        let too_high = seen.greatest.simd_gt(self.number(greatest + WRAPS_INFINITY));
-        if (too_low | too_high).any_true() { Err(Overflow) } else { Ok(()) }
+        if self.lies_within(seen, -Bound::<W>::RANGE.start()) { Ok(()) } else { Err(Overflow) }
     }
 }
 

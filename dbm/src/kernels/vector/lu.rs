@@ -7,17 +7,21 @@
 //!
 //! What remains are the *cut* rows, which lost single entries above L. Only they are closed again.
 
+use std::panic::RefUnwindSafe;
+
 use fearless_simd::prelude::*;
 
 use super::{
-    VectorWord,
+    KernelSet, Vector, VectorWord,
     lanes::{Extremes, Lanes, in_blocks},
 };
 use crate::{
     Bound, ClockBounds, Constraint, Horizon, Overflow, clock_bounds, edge_set::ones, matrix::Matrix,
 };
 
-impl<S: Simd, W: VectorWord, V: SimdInt<S, Element = W>, const SINGLE: bool> Lanes<S, V, SINGLE> {
+impl<S: Simd + RefUnwindSafe, W: VectorWord, V: SimdInt<S, Element = W>, const SINGLE: bool>
+    Lanes<S, V, SINGLE>
+{
     #[inline(always)]
     pub(super) fn extrapolate_lu(
         self,
@@ -106,7 +110,7 @@ impl<S: Simd, W: VectorWord, V: SimdInt<S, Element = W>, const SINGLE: bool> Lan
         let (dimension, stride, mut seen) = (matrix.dimension, self.stride(matrix), self.extremes());
         if !SINGLE && 2 * cut.0.count_ones() as usize > dimension {
             // With most rows cut, one whole closure is less work than the two steps.
-            return self.close(matrix).map(drop);
+            return Vector(self.simd).close(matrix).map(drop);
         }
         let words = &mut matrix.words[..];
         for i in cut.below(dimension) {

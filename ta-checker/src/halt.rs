@@ -4,7 +4,7 @@ use ta_dbm::Overflow;
 
 use crate::Doubt;
 
-/// Ends the current attempt. The first four only ask for another one.
+/// Ends the current attempt. The first five only ask for another one.
 #[derive(Clone, Debug)]
 pub(crate) enum Halt {
     /// A bound outgrew the word that holds it.
@@ -15,6 +15,8 @@ pub(crate) enum Halt {
     Astray,
     /// There are many zones for each discrete state, so that local time may pay.
     Crowded,
+    /// The search has got large, and some of its queries no longer need to hold reductions back.
+    Outgrown,
     Doubt(Doubt),
     Unsupported(&'static str),
 }

@@ -213,7 +213,7 @@ impl From<Halt> for Answer {
         match halt {
             Halt::Doubt(doubt) => Self::Inconclusive(doubt),
             Halt::Unsupported(what) => Self::Unsupported(what.to_owned()),
-            Halt::Astray | Halt::Crowded => Self::Unsupported(NO_RUN.to_owned()),
+            Halt::Astray | Halt::Crowded | Halt::Outgrown => Self::Unsupported(NO_RUN.to_owned()),
             Halt::Overflow | Halt::MetaRead(_) => Self::Inconclusive(Doubt::Overflow),
         }
     }

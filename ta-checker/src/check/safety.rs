@@ -22,6 +22,10 @@ use crate::{Answer, Doubt, Outcome, Reduction, TraceKind};
 /// With stopwatches, how many paths are tried for one query before it is given up.
 const MOST_REPLAYS: u32 = 200;
 
+/// If some queries are answered within this many states, the others then start again with the reductions
+/// that they alone allow.
+const EARLY: u64 = 20_000;
+
 /// How far one query has got.
 #[derive(Default)]
 struct Progress {
@@ -99,12 +103,22 @@ pub(super) fn decide_with(inquiry: &mut Inquiry, peers: Option<&mut dyn Peers>) 
         match inquiry.attempt(&Needs { demands, seeks_inability: deadlock }, &mut search) {
             Ok(()) if search.progress.iter().any(|progress| progress.deferred) => search.joint = true,
             Ok(()) => break unrealisable(inquiry.network),
+            Err(Halt::Outgrown) => return with_the_rest(inquiry, search.progress),
             Err(halt) => break halt,
         }
         search.progress.iter_mut().for_each(|progress| progress.deferred = false);
     };
     let unanswered = || inquiry.outcome(halt.clone().into(), None);
     search.progress.into_iter().map(|progress| progress.outcome.unwrap_or_else(unanswered)).collect()
+}
+
+/// The outcomes so far, and between them those of a new inquiry into the other queries.
+fn with_the_rest(inquiry: &Inquiry, progress: Vec<Progress>) -> Vec<Outcome> {
+    let open = progress.iter().zip(&inquiry.queries).filter(|(progress, _)| progress.outcome.is_none());
+    let mut rest =
+        decide(&mut Inquiry::new(inquiry.network, open.map(|(_, query)| *query).collect(), inquiry.options))
+            .into_iter();
+    progress.into_iter().filter_map(|progress| progress.outcome.or_else(|| rest.next())).collect()
 }
 
 impl Progress {
@@ -206,6 +220,12 @@ impl Search<'_> {
                 }
             }
             search.watches = watches(&self.progress);
+            let is_early = |progress: &Progress| {
+                progress.outcome.as_ref().is_some_and(|outcome| outcome.stats.explored < EARLY)
+            };
+            if options.reductions && self.progress.iter().any(is_early) {
+                search.patience = EARLY;
+            }
         }
         let doubt = search.has_merged().then_some(Answer::Inconclusive(Doubt::Abstraction));
         let instead = doubt.or((!search.has_initial_state).then_some(Answer::NoInitialState));

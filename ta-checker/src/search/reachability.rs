@@ -61,6 +61,8 @@ pub(crate) struct Reachability<'a, W: Word> {
     pub(crate) has_initial_state: bool,
     /// Whether it ends with [`Halt::Crowded`] if that comes about.
     pub(crate) shuns_crowds: bool,
+    /// After how many explored states it ends with [`Halt::Outgrown`].
+    pub(crate) patience: u64,
 }
 
 impl<'a, W: Word> Reachability<'a, W> {
@@ -95,6 +97,7 @@ impl<'a, W: Word> Reachability<'a, W> {
             thrift: setting.system.program.reduced.shortcuts.as_ref().map(|_| Thrift::default()),
             has_initial_state,
             shuns_crowds: false,
+            patience: u64::MAX,
         };
         search.finish_batch();
         Ok(search)
@@ -135,6 +138,8 @@ impl<'a, W: Word> Reachability<'a, W> {
     fn advance(&mut self) -> Result<bool, Halt> {
         if self.shuns_crowds && self.is_crowded() {
             return Err(Halt::Crowded);
+        } else if self.explored > self.patience {
+            return Err(Halt::Outgrown);
         }
         self.fill_batch();
         let jobs = self.batch.jobs.len();

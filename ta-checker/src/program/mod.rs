@@ -179,12 +179,12 @@ impl CompiledEdge<'_> {
     /// Writes the `select` values of this number, with the last one running fastest.
     #[inline]
     pub(crate) fn decode(&self, mut selection: u32, values: &mut [i32]) {
-        for (index, domain) in self.selects.iter().enumerate().rev() {
-            let size = domain.size() as u32;
-            values[index] =
-                domain.min.wrapping_add_unsigned(if index == 0 { selection } else { selection % size });
-            selection = if index == 0 { 0 } else { selection / size };
+        let Some((first, others)) = self.selects.split_first() else { return };
+        for (value, domain) in values[1..self.selects.len()].iter_mut().zip(others).rev() {
+            let size = domain.max.abs_diff(domain.min) + 1;
+            (*value, selection) = (domain.min.wrapping_add_unsigned(selection % size), selection / size);
         }
+        values[0] = first.min.wrapping_add_unsigned(selection);
     }
 }
 

@@ -24,7 +24,6 @@ pub use remarks::{Reduction, Remark};
 pub(crate) use remarks::{Reductions, Remarks};
 pub(crate) use stubborn::{Choice, Shortcuts};
 use survey::Survey;
-use symmetry::Asymmetry;
 pub(crate) use symmetry::{Group, Sorter, Unsorter};
 use ta_model::{Predicate, Property, Query};
 pub(crate) use thinning::Thinning;
@@ -47,7 +46,7 @@ pub(crate) struct Reduced {
 }
 
 impl Reduced {
-    /// Those of the `allowed` reductions that apply. `forgotten` marks the variable cells that are left out anyway.
+    /// Those of the `allowed` reductions that apply. `forgotten` marks the cells that are left out anyway.
     pub(crate) fn of(
         ranges: &Ranges,
         queries: &[&Query],
@@ -120,15 +119,11 @@ fn symmetric_groups(
     let found = symmetry::groups(survey, queries, thinning, &is_kept);
     match &found {
         Ok(groups) => {
-            let lists: Vec<_> = groups.iter().filter_map(|group| remarks::listed(group.members.iter().map(name))).collect();
+            let lists: Vec<_> =
+                groups.iter().filter_map(|group| remarks::listed(group.members.iter().map(name))).collect();
             remarks.did(Reduction::Symmetry, format!("interchangeable: {}", lists.join("; ")));
         }
-        Err(why) => remarks.did_not(Reduction::Symmetry, match why {
-            Asymmetry::NoneAlike => "no two processes have the same graph".to_owned(),
-            Asymmetry::TooLarge => "the model is too large to analyse".to_owned(),
-            Asymmetry::ByQuery([a, b]) => format!("the query tells {} from {}", name(a), name(b)),
-            Asymmetry::ByModel([a, b]) => format!("the model tells {} from {}: by a constant, by arithmetic, an order or a loop over their ids, or by the order of a broadcast", name(a), name(b)),
-        }),
+        Err(why) => remarks.did_not(Reduction::Symmetry, why.describe(survey.network)),
     }
     found.unwrap_or_default()
 }

@@ -24,6 +24,7 @@ impl TimeGroups {
         obstacle(survey, queries).map_or(Ok(()), Err)?;
         let processes = survey.network.processes().len();
         let written: Cells = survey.all_effects().flat_map(|effects| &effects.writes).copied().collect();
+        let absent = Cells::from_iter(absent.iter().copied());
         let is_shared = |cell: &&usize| {
             (written.contains(cell) || !survey.variables().contains(cell)) && !absent.contains(cell)
         };

@@ -1,7 +1,10 @@
 //! One discrete state with some of its zones, and the parts of them where each transition can be taken.
 
+use std::cell::RefCell;
+
 use ta_dbm::{Constraint, Federation, Kernels, Overflow, Word, Zone};
 
+use super::scope::Scope;
 use crate::atom::{Atom, convert, converted};
 use crate::discrete::{Firing, Machine, System, Target};
 use crate::halt::Halt;
@@ -128,13 +131,8 @@ impl<'a, W: Word> Explorer<'a, W> {
 
     /// Finds the candidates that the zones, or their futures, may allow.
     pub(crate) fn find_candidates(&mut self) -> Result<(), Halt> {
-        self.machine.find_candidates(|profile, atoms| {
-            self.zones[..self.count].iter().any(|zone| {
-                let mut future = zone.clone();
-                future.up_except(&profile.stopped);
-                converted(atoms).and_then(|constraints| future.constrain_all(&constraints)).unwrap_or(true)
-            })
-        })
+        let scope = RefCell::new(Scope::new(&self.zones[..self.count]));
+        self.machine.find_candidates(|profile, atoms| scope.borrow_mut().admits(profile, atoms))
     }
 
     /// Visits, candidate by candidate, the parts of the zones where it can be taken or faults.

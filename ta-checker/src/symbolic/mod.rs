@@ -11,6 +11,7 @@ mod explorer;
 mod phrases;
 mod predicate;
 mod recall;
+mod scope;
 mod successors;
 mod timetable;
 

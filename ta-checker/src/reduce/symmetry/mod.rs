@@ -73,6 +73,21 @@ pub(crate) enum Asymmetry {
     ByModel([usize; 2]),
 }
 
+impl Asymmetry {
+    pub(super) fn describe(&self, network: &Network) -> String {
+        const CAUSES: &str =
+            "by a constant, by arithmetic, an order or a loop over their ids, or by the order of a broadcast";
+        let names =
+            |pair: &[usize; 2]| pair.map(|process| network.processes()[process].name.as_str()).join(" from ");
+        match self {
+            Self::NoneAlike => "no two processes have the same graph".to_owned(),
+            Self::TooLarge => "the model is too large to analyse".to_owned(),
+            Self::ByQuery(pair) => format!("the query tells {}", names(pair)),
+            Self::ByModel(pair) => format!("the model tells {}: {CAUSES}", names(pair)),
+        }
+    }
+}
+
 /// The first two processes that have the same locations and edges, whatever is written on them.
 fn look_alikes(network: &Network) -> Option<[usize; 2]> {
     let mut first_with = FxHashMap::default();
@@ -94,7 +109,8 @@ pub(super) fn groups(
     let find = |queries| {
         let (encoder, root) =
             Encoder::encode(survey, queries, thinning, is_kept).ok_or(Asymmetry::TooLarge)?;
-        Ok(encoder.groups(root, is_kept))
+        let groups = encoder.groups(root, is_kept);
+        if groups.is_empty() && encoder.terms.is_exhausted() { Err(Asymmetry::TooLarge) } else { Ok(groups) }
     };
     let groups = find(queries)?;
     if !groups.is_empty() {
@@ -125,7 +141,7 @@ impl Encoder<'_> {
 
         let (mut groups, mut moved) = (Vec::new(), FxHashSet::default());
         for members in classes {
-            if members.iter().any(|member| moved.contains(member)) {
+            if self.terms.is_exhausted() || members.iter().any(|member| moved.contains(member)) {
                 continue;
             }
             let fixed: Vec<_> = moved.iter().copied().collect();

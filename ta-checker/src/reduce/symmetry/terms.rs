@@ -3,9 +3,13 @@
 //! A renaming is *guessed* by colour refinement: every name is coloured by the places where it occurs,
 //! until the colours stop dividing. It is then *checked* exactly, so a bad guess costs only the symmetry.
 
+use std::cell::Cell;
 use std::hash::{BuildHasher, Hash};
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+/// After colouring this many terms, which takes about half a second, no more symmetries are sought.
+const MOST_WORK: usize = 20_000_000;
 
 /// Equal terms have equal numbers, and a term's parts have lower ones.
 pub(super) type Term = usize;
@@ -38,6 +42,8 @@ pub(super) type Renaming = FxHashMap<Name, Name>;
 pub(super) struct Terms {
     nodes: Vec<Node>,
     numbers: FxHashMap<Node, Term>,
+    /// How many terms have been coloured so far.
+    work: Cell<usize>,
 }
 
 /// A hash whose sums do not cancel.
@@ -47,8 +53,12 @@ fn mix(value: impl Hash) -> u64 {
 }
 
 impl Terms {
-    pub(super) fn len(&self) -> usize {
+    fn len(&self) -> usize {
         self.nodes.len()
+    }
+
+    pub(super) fn is_exhausted(&self) -> bool {
+        self.work.get() > MOST_WORK
     }
 
     pub(super) fn name(&mut self, name: Name) -> Term {
@@ -91,7 +101,7 @@ impl Terms {
         loop {
             self.refine(root, &mut own);
             let colours: FxHashSet<_> = self.names().map(|(term, _)| own[term]).collect();
-            if std::mem::replace(&mut count, colours.len()) >= colours.len() {
+            if std::mem::replace(&mut count, colours.len()) >= colours.len() || self.is_exhausted() {
                 break;
             }
         }
@@ -102,6 +112,7 @@ impl Terms {
 
     /// Colours each term by its parts, and then each name by the terms around it.
     fn refine(&self, root: Term, own: &mut [u64]) {
+        self.work.set(self.work.get() + self.len());
         for (term, node) in self.nodes.iter().enumerate() {
             own[term] = match node {
                 Node::Name(_) => own[term],

@@ -224,7 +224,7 @@ impl Search<'_> {
                 progress.outcome.as_ref().is_some_and(|outcome| outcome.stats.explored < EARLY)
             };
             if options.reductions && self.progress.iter().any(is_early) {
-                search.patience = EARLY;
+                search.lose_patience_after(EARLY);
             }
         }
         let doubt = search.has_merged().then_some(Answer::Inconclusive(Doubt::Abstraction));

@@ -72,6 +72,13 @@ impl<'a, W: Word> Exploration<'a, W> {
         })
     }
 
+    /// Lets a search that is whole end with [`Halt::Outgrown`] after this many explored states.
+    pub(crate) fn lose_patience_after(&mut self, states: u64) {
+        if let Search::Whole(whole) = &mut self.search {
+            whole.patience = states;
+        }
+    }
+
     /// Whether an abstraction has taken different states for one.
     pub(crate) fn has_merged(&self) -> bool {
         matches!(&self.search, Search::Whole(whole) if whole.has_merged())

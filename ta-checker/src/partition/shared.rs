@@ -116,7 +116,9 @@ impl<'a, W: Word> Shared<'a, W> {
             Halt::Overflow => Stop::Overflow,
             Halt::MetaRead(cell) => Stop::MetaRead(*cell),
             Halt::Doubt(doubt) => Stop::GaveUp(format!("in rank {rank}, {doubt}")),
-            Halt::Astray | Halt::Crowded => unreachable!("the reductions that these concern are off"),
+            Halt::Astray | Halt::Crowded | Halt::Outgrown => {
+                unreachable!("the reductions that these concern are off")
+            }
             Halt::Unsupported(what) => Stop::GaveUp(format!("rank {rank} cannot check {what}")),
         }
     }

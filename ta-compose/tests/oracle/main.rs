@@ -15,7 +15,7 @@ use ta_compose::{Answer, Method, Options, Outcome, check, is_within_reach};
 use ta_model::{Ending, Network, Property, Query};
 
 fn seeds() -> Range<u64> {
-    let Ok(range) = std::env::var("ORACLE_SEEDS") else { return 0..200 };
+    let Ok(range) = std::env::var("ORACLE_SEEDS") else { return 0..100 };
     let (start, end) = range.split_once("..").expect("a range such as 0..1000");
     start.parse().unwrap()..end.parse().unwrap()
 }

@@ -9,7 +9,7 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::io;
 use std::rc::Rc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 use timely::WorkerConfig;
@@ -63,8 +63,9 @@ impl Dataflow {
         let hooks = Hooks::default();
         let local = ProcessBuilder::new_typed_vector(1, hooks.refill.clone(), None);
         let (mut builders, threads) = initialize_networking_from_sockets(local, links, rank, 1, hooks)?;
-        let mut worker =
-            Worker::new(WorkerConfig::default(), Allocator::Tcp(builders.remove(0).build()), None);
+        let allocator = Allocator::Tcp(builders.remove(0).build());
+        // Without a clock timely never sleeps, and a waiting process starves the threads that bring its parcels.
+        let mut worker = Worker::new(WorkerConfig::default(), allocator, Some(Instant::now()));
         // Dropping them waits for the peers to hang up, which must not hold up this process.
         let threads = std::mem::ManuallyDrop::new(threads);
         detach(move || drop(std::mem::ManuallyDrop::into_inner(threads)))?;

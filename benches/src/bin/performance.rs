@@ -13,7 +13,7 @@ use ta_benches::measure::{Measured, publish};
 const REACH: [&str; 4] = ["fischer-8", "csmacd-9", "train-gate-6", "fddi-10"];
 const CYCLE: [&str; 3] = ["fischer-7", "csmacd-7", "train-gate-6"];
 const GROWTH: [&str; 4] = ["fischer-8", "fischer-9", "fischer-10", "fischer-11"];
-const THREADS: [&str; 3] = ["fischer-11", "csmacd-12", "train-gate-8"];
+const THREADS: [&str; 3] = ["fischer-12", "csmacd-14", "train-gate-9"];
 
 /// The figures in what the two tools print.
 trait Statistics {

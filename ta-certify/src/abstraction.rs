@@ -25,7 +25,6 @@ mod likeness;
 mod machine;
 mod net;
 mod obligation;
-mod outlook;
 mod range;
 mod scope;
 

@@ -1,9 +1,14 @@
 //! Certificates: evidence for verdicts, in a file that is checked without the search that found it.
 //!
 //! A file is a list of [`Claim`]s, each followed by the records of its evidence. [`Writer`] and
-//! [`Reader`] carry records of any kind. [`check`] judges the two kinds that this crate defines:
-//! [`RUN`] and [`ZONES`]. Nothing in a file is trusted, and nothing ties it to a model but that its
-//! content proves its claims about that model.
+//! [`Reader`] carry records of any kind. Nothing in a file is trusted, and nothing ties it to a model
+//! but that its content proves its claims about that model. [`check`] judges these kinds:
+//!
+//! | Kind | Its records | Its rules |
+//! |---|---|---|
+//! | [`RUN`] | `run.rs` | `run.rs`, and for a loop `lasso.rs` |
+//! | [`ZONES`] | `proof.rs` | `induction.rs` |
+//! | `invariants` | `invariants.rs` | The same file and its folder |
 //!
 //! ```
 //! use ta_certify::certificate::{self, Claim, Constraint, ProofWriter, Reader, Verdict, Writer, ZONES};
@@ -47,7 +52,7 @@ pub use self::invariants::{Composed, INVARIANTS, INVARIANTS_EXCEPT_FAULTS};
 pub use self::proof::ProofWriter;
 pub use self::records::{Reader, Record, Writer};
 pub use crate::symbolic::Constraint;
-use crate::{Fault, FaultKind};
+use crate::{Fault, FaultKind, Refusal, RefusalKind};
 
 /// The kind of evidence that is a witness, a counterexample or the way to a fault.
 pub const RUN: &str = "run";
@@ -136,6 +141,15 @@ impl From<Box<Fault>> for Rejection {
         match fault.kind {
             FaultKind::LoopLimit | FaultKind::Unsupported => Self::Undecided(fault.message),
             _ => Self::Refused(format!("there is a fault: {fault}")),
+        }
+    }
+}
+
+impl From<Refusal> for Rejection {
+    fn from(refusal: Refusal) -> Self {
+        match refusal.kind {
+            RefusalKind::Precision => Self::Undecided(refusal.to_string()),
+            _ => Self::Refused(refusal.to_string()),
         }
     }
 }

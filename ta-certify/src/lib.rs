@@ -1,7 +1,10 @@
-//! A plain reference semantics that replays the runs of timed automata.
+//! A plain reference semantics that replays the runs of timed automata and checks certificates.
 //!
 //! This crate is the second opinion on the checker, and shares no code with it. It walks the syntax
 //! trees of [`ta_model`] on one state at a time, with exact clock values or with plain zones.
+//!
+//! It is a part of tacheck and has **no stable interface** of its own. Embedders use `Model::certify` and
+//! `CertificateWriter` of the crate `tacheck`. The format of certificates is stable.
 //!
 //! - [`replay`] checks that a run is legal and shows what its query needs.
 //! - [`explain_deadlock`] says why no process can move.
@@ -28,37 +31,46 @@
 //! assert_eq!(stuck[0].edges[0].to_string(), "Open -> Open: x <= 2 is false (x = 3), and waiting never helps");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! # What has to be trusted
+//!
+//! The network and the query as they were parsed, and these folders, each of which builds on those above it:
+//!
+//! | Folder | What it is | Trusted for |
+//! |---|---|---|
+//! | `semantics` | The interpreter; delays and transitions of one state | Everything |
+//! | `symbolic` | The same on zones, with textbook matrices | Proofs and loops |
+//! | `replay` | That a run is legal and shows what its query needs | Runs |
+//! | `abstraction` | A network as a Petri net and a formula | Compositional proofs, whose prover shares it |
+//! | `certificate` | The file, and what each kind of evidence must satisfy | Everything; start at [`certificate::check`] |
+//!
+//! The folder `untrusted` holds the rest: explanations, help for searches and the simulator, and the oracle
+//! of the tests. `--no-default-features` leaves it out, so the compiler shows that no check calls it.
+//! There is no `unsafe` code.
+
+#![forbid(unsafe_code)]
 
 #[cfg(feature = "compositional")]
 #[doc(hidden)]
 pub mod abstraction;
-mod candidate;
 pub mod certificate;
-mod delay;
-mod explain;
-mod fault;
-mod machine;
-mod moment;
-mod offer;
-mod opening;
-#[cfg(feature = "oracle")]
-#[doc(hidden)]
-pub mod oracle;
-mod priority;
-mod refusal;
 mod replay;
-mod restore;
 mod semantics;
-mod shortcuts;
-mod state;
 mod symbolic;
-mod transition;
+#[cfg(feature = "untrusted")]
+mod untrusted;
 
-pub use delay::{TimeLimit, TimeLimitCause};
-pub use explain::{BlockedEdge, FalsePart, Obstacle, Stuck, Waiting, explain_deadlock};
-pub use fault::{Fault, FaultKind};
-pub use opening::Opening;
-pub use refusal::{Refusal, RefusalKind};
 pub use replay::{History, Replay, replay};
 pub use semantics::Semantics;
-pub use state::State;
+pub use semantics::delay::{TimeLimit, TimeLimitCause};
+pub use semantics::fault::{Fault, FaultKind};
+pub use semantics::refusal::{Refusal, RefusalKind};
+pub use semantics::state::State;
+#[cfg(feature = "oracle")]
+#[doc(hidden)]
+pub use untrusted::oracle;
+#[cfg(feature = "untrusted")]
+pub use untrusted::{
+    explain::{BlockedEdge, FalsePart, Obstacle, Stuck, Waiting, explain_deadlock},
+    opening::Opening,
+};

@@ -31,6 +31,16 @@ pub struct Replay {
 /// Of a loop, one lap is checked, and that the locations and variables return. That the clocks allow
 /// endlessly many more laps is not.
 pub fn replay(network: &Network, query: &Query, run: &Run) -> Result<Replay, Refusal> {
+    replay_while(network, query, run, &|| Ok(()))
+}
+
+/// [`replay`], which asks before each step whether to go on.
+pub(crate) fn replay_while<E: From<Refusal>>(
+    network: &Network,
+    query: &Query,
+    run: &Run,
+    go_on: &dyn Fn() -> Result<(), E>,
+) -> Result<Replay, E> {
     query.validate(network).map_err(|invalid| RefusalKind::Query.because(invalid.to_string()))?;
     let semantics = Semantics::new(network);
     let mut claim = Claim::new(&semantics, query, run)?;
@@ -43,6 +53,7 @@ pub fn replay(network: &Network, query: &Query, run: &Run) -> Result<Replay, Ref
 
     let mut states = History::new(state.clone());
     for (index, step) in run.steps.iter().enumerate() {
+        go_on()?;
         let mut take_step = || {
             if step.delay == Time::ZERO && semantics.only_moves(&step.transition) {
                 claim.follow(index, &state, step.delay)?;

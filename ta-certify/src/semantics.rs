@@ -1,10 +1,25 @@
 //! The states of a network, and the delays and transitions between them.
+//!
+//! [`machine`] runs code. In a [`moment`] of a [`state`], each process makes its [`offer`]s, those that fit
+//! together form a [`candidate`], and [`priority`] says which of these give way. [`delay`] lets time pass.
+
+pub(crate) mod candidate;
+pub(crate) mod delay;
+pub(crate) mod fault;
+pub(crate) mod machine;
+pub(crate) mod moment;
+pub(crate) mod offer;
+pub(crate) mod priority;
+pub(crate) mod refusal;
+mod shortcuts;
+pub(crate) mod state;
+mod transition;
 
 use ta_model::{Edge, EdgeId, Interaction, LocationId, Network, Process, Time, Transition, Urgency};
 
-use crate::moment::{Moment, Outcome};
-use crate::offer::tuples;
-use crate::shortcuts::Shortcuts;
+use self::moment::{Moment, Outcome};
+use self::offer::tuples;
+use self::shortcuts::Shortcuts;
 use crate::{Fault, Refusal, RefusalKind, State, TimeLimit};
 
 /// Takes a network through single delays and transitions.

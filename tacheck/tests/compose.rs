@@ -219,3 +219,16 @@ fn the_root_reaches_a_comparison() {
     let (code, json) = report(&["compare", METER, &queries, "--root", "Meter", "--log", &log]);
     assert_eq!(code, 0, "{json}");
 }
+
+#[test]
+fn a_loop_that_cannot_be_followed_may_stand_under_an_open_premise() {
+    let text = "clock x; int[0,1] on; int[0,9] n;
+        int count() { int i = 0; while (i < n) i++; return i; }
+        process Set() { state A; init A; trans A -> A { select k : int[0,9]; assign n = k, on = 1 - on; }; }
+        process Wait() { state A { on == 1 imply x <= count() }; init A; }
+        system Set, Wait;";
+    let folder = tempfile::tempdir().unwrap();
+    let (code, json) =
+        report(&[&write(&folder, "m.xta", text), "-q", "A[] n <= 9", "--engine", "compositional"]);
+    assert_eq!(code, 0, "{json}");
+}

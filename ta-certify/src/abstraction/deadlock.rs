@@ -17,7 +17,7 @@ use super::machine::Machine;
 use super::net::Joint;
 use super::{Difference, Literal, Obligation};
 use crate::Semantics;
-use crate::offer::tuples;
+use crate::semantics::offer::tuples;
 
 /// The most combinations of processes and clock guards that count for one joint.
 const MOST_TEAMS: usize = 20_000;

@@ -14,7 +14,7 @@ use super::net::Component;
 use super::range::{Range, Risk};
 use super::scope::Scope;
 use super::{Difference, Pulse, Stopped};
-use crate::offer::tuples;
+use crate::semantics::offer::tuples;
 
 /// How many states a process may have beyond one for each location.
 const MOST_STATES: usize = 2048;

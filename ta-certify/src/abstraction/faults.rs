@@ -66,7 +66,7 @@ impl<'a> Obligation<'a> {
         let network = self.scope.network;
         let mut above = vec![Vec::new(); network.interactions().len()];
         network.priority_rules().iter().for_each(|rule| above[rule.low.index()].push(rule.high.index()));
-        crate::priority::Order(above).on_cycle().is_some()
+        crate::semantics::priority::Order(above).on_cycle().is_some()
     }
 }
 

@@ -13,7 +13,7 @@
 use std::collections::BTreeSet;
 
 use super::{Difference, Literal, Obligation, Timing};
-use crate::offer::tuples;
+use crate::semantics::offer::tuples;
 
 /// A joint with at most this many ways to choose its actions gets a clock for each way.
 const MOST_WAYS: usize = 256;

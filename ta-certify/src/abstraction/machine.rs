@@ -105,6 +105,12 @@ impl<'a> Machine<'a> {
         self.frames = vec![Frame::new(locals)];
     }
 
+    /// Lets the locals hold anything. Code that is in doubt stays so.
+    fn forget_locals(&mut self) {
+        let frame = self.frame();
+        frame.cells = Frame::new(frame.layout).cells;
+    }
+
     fn frame(&mut self) -> &mut Frame<'a> {
         self.frames.last_mut().expect("the first frame stays")
     }

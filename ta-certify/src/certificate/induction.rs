@@ -16,7 +16,7 @@ use ta_model::{Expr, Layout, Network, Predicate, Property, Query, Transition};
 
 use super::proof::{Proof, split};
 use super::{Constraint, GoOn, Rejection};
-use crate::fault::Evaluated;
+use crate::semantics::fault::Evaluated;
 use crate::symbolic::{Arrival, Origin, Site, Space, Union, Zone};
 
 /// The run that a query asks about.

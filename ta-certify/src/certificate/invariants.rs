@@ -11,8 +11,7 @@ use std::io::{self, Write};
 use ta_model::{Network, Query};
 
 use self::clauses::Clauses;
-use super::proof::constraint;
-use super::{Claim, GoOn, Reader, Record, Rejection, Writer};
+use super::{Claim, Constraint, GoOn, Reader, Record, Rejection, Writer};
 use crate::abstraction::{Difference, Encoder, Invariant, Literal, Obligation, Question, Stopped, Timing};
 use crate::symbolic::MAX_CONSTANT;
 
@@ -38,9 +37,6 @@ pub struct Composed {
 impl Composed {
     /// Writes the records.
     pub fn write(&self, writer: &mut Writer<impl Write>) -> io::Result<()> {
-        let text = |own: &Difference| {
-            format!("{}-{}{}{}", own.left, own.right, if own.is_strict { "<" } else { "<=" }, own.bound)
-        };
         for invariant in &self.invariants {
             match invariant {
                 Invariant::Trap(places) => writer.record("trap", places)?,
@@ -57,16 +53,17 @@ impl Composed {
                 writer.record("automaton", words.chain(timing.gaps.iter().copied()))?;
                 for zones in &timing.zones {
                     writer.record("place", [0; 0])?;
-                    zones.iter().try_for_each(|zone| writer.record("zone", zone.iter().map(text)))?;
+                    zones.iter().try_for_each(|zone| writer.record("zone", constraints(zone)))?;
                 }
             }
         }
-        self.cycles.iter().try_for_each(|cycle| writer.record("cycle", cycle.iter().map(text)))
+        self.cycles.iter().try_for_each(|cycle| writer.record("cycle", constraints(cycle)))
     }
 
-    fn read(reader: &mut Reader) -> Result<Self, Rejection> {
+    fn read(reader: &mut Reader, go_on: GoOn) -> Result<Self, Rejection> {
         let mut proof = Self::default();
         while let Some(mut record) = reader.next_record()? {
+            go_on()?;
             match record.keyword {
                 "trap" => proof.invariants.push(Invariant::Trap(record.rest()?)),
                 "linear" => {
@@ -126,11 +123,12 @@ fn read_timing(record: &mut Record, stage: Option<&mut Vec<Timing>>) -> Result<(
 }
 
 fn bounds(record: &mut Record) -> Result<Vec<Difference>, Rejection> {
-    let bound = |word: &String| {
-        constraint(word).map(|own| Difference::new(own.left, own.right, own.constant(), own.is_strict()))
-    };
-    let bounds: Option<_> = record.rest::<String>()?.iter().map(bound).collect();
-    bounds.ok_or_else(|| record.corrupt("a constraint is ill formed, or its constant too large"))
+    let bound = |own: Constraint| Difference::new(own.left, own.right, own.constant(), own.is_strict());
+    Ok(record.constraints()?.into_iter().map(bound).collect())
+}
+
+fn constraints<'b>(bounds: impl IntoIterator<Item = &'b Difference>) -> Vec<Constraint> {
+    bounds.into_iter().map(|own| Constraint::new(own.left, own.right, own.bound, own.is_strict)).collect()
 }
 
 fn is_negative(cycle: &[Difference]) -> bool {
@@ -147,7 +145,7 @@ pub(super) fn check(
     reader: &mut Reader,
     go_on: GoOn,
 ) -> Result<usize, Rejection> {
-    let proof = Composed::read(reader)?;
+    let proof = Composed::read(reader, go_on)?;
     claim.follows(query, false)?;
     Rejection::unless(Question::goal(query).is_some(), || "invariants settle only `A[]` and `E<>`".into())?;
     let judge = |mut obligation: Obligation| {

@@ -29,11 +29,7 @@ impl<'w, W: Write> ProofWriter<'w, W> {
     pub fn add(&mut self, cells: &[i32], zone: &[Constraint], rank: Option<u64>) -> io::Result<()> {
         self.begin()?;
         if !self.numbers.contains_key(zone) {
-            let text = |each: &Constraint| {
-                let relation = if each.is_strict() { "<" } else { "<=" };
-                format!("{}-{}{relation}{}", each.left, each.right, each.constant())
-            };
-            self.writer.record("zone", zone.iter().map(text))?;
+            self.writer.record("zone", zone)?;
             self.numbers.insert(zone.into(), self.numbers.len() as u64);
         }
         if self.cells.as_deref() != Some(cells) {
@@ -83,12 +79,10 @@ impl Proof {
         let (mut zones, mut states, mut period) = (Vec::new(), FxHashMap::<_, Vec<_>>::default(), 1);
         let mut entries = None;
         while let Some(mut record) = reader.next_record()? {
+            go_on()?;
             match (record.keyword, &mut entries) {
                 ("zone", _) => zones.push(read_zone(&mut record, last_clock)?),
-                ("state", _) => {
-                    go_on()?;
-                    entries = Some(states.entry(read_cells(&mut record, network)?).or_default());
-                }
+                ("state", _) => entries = Some(states.entry(read_cells(&mut record, network)?).or_default()),
                 (keyword @ ("reached" | "ranked"), Some(entries)) => {
                     let zone = Some(record.word()?).filter(|zone| *zone < zones.len());
                     let zone = zone.ok_or_else(|| record.corrupt("no zone has this number"))?;
@@ -146,19 +140,8 @@ fn read_cells(record: &mut Record, network: &Network) -> Result<Box<[i32]>, Reje
 }
 
 fn read_zone(record: &mut Record, last_clock: usize) -> Result<Vec<Constraint>, Rejection> {
-    let parsed: Option<Vec<_>> = record.rest::<String>()?.iter().map(|word| constraint(word)).collect();
-    let zone =
-        parsed.ok_or_else(|| record.corrupt("a constraint is ill formed, or its constant too large"))?;
+    let zone = record.constraints()?;
     let fits = zone.iter().all(|each| each.left.max(each.right) <= last_clock);
     Rejection::unless(fits, || "the proof has a clock that this model lacks".into())?;
     Ok(zone)
-}
-
-/// `2-0<=5` or `0-1<-3`.
-pub(super) fn constraint(word: &str) -> Option<Constraint> {
-    let (clocks, bound) = word.split_once('<')?;
-    let ((left, right), weak) = (clocks.split_once('-')?, bound.strip_prefix('='));
-    let constant =
-        weak.unwrap_or(bound).parse().ok().filter(|own| (-MAX_CONSTANT..=MAX_CONSTANT).contains(own))?;
-    Some(Constraint::new(left.parse().ok()?, right.parse().ok()?, constant, weak.is_none()))
 }

@@ -1,6 +1,6 @@
 //! The file: lines of words, compressed with gzip. The first word of a line says what it is.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::str::{FromStr, SplitAsciiWhitespace};
 
@@ -8,7 +8,8 @@ use flate2::Compression;
 use flate2::read::MultiGzDecoder;
 use flate2::write::GzEncoder;
 
-use super::{Claim, Rejection, Verdict};
+use super::{Claim, Constraint, Rejection, Verdict};
+use crate::symbolic::MAX_CONSTANT;
 
 const MAGIC: &str = "tacheck-certificate";
 const VERSION: u32 = 1;
@@ -147,6 +148,12 @@ impl Record<'_> {
         std::iter::from_fn(|| self.optional().transpose()).collect()
     }
 
+    /// All the remaining words, as constraints.
+    pub(super) fn constraints(&mut self) -> Result<Vec<Constraint>, Rejection> {
+        let all: Option<_> = self.words.by_ref().map(constraint).collect();
+        all.ok_or_else(|| self.corrupt("a constraint is ill formed, or its constant too large"))
+    }
+
     /// Checks that no word remains.
     pub fn end(&mut self) -> Result<(), Rejection> {
         self.words.next().map_or(Ok(()), |_| Err(self.corrupt("there are too many words")))
@@ -168,10 +175,33 @@ impl Record<'_> {
         let verdict = known.into_iter().find(|verdict| verdict.to_string() == word);
         let claim =
             Claim::new("", verdict.ok_or_else(|| self.corrupt("no such verdict"))?, &self.word::<String>()?);
-        match self.rest::<String>()?.as_slice() {
-            [] => Ok(claim),
-            [flag] if flag == "non-zeno" => Ok(claim.with_non_zeno(true)),
+        match (self.words.next(), self.words.next()) {
+            (None, _) => Ok(claim),
+            (Some("non-zeno"), None) => Ok(claim.with_non_zeno(true)),
             _ => Err(self.corrupt("only `non-zeno` may follow the kind")),
         }
+    }
+}
+
+/// `2-0<=5` or `0-1<-3`.
+fn constraint(word: &str) -> Option<Constraint> {
+    let (clocks, bound) = word.split_once('<')?;
+    let ((left, right), weak) = (clocks.split_once('-')?, bound.strip_prefix('='));
+    let constant =
+        weak.unwrap_or(bound).parse().ok().filter(|own| (-MAX_CONSTANT..=MAX_CONSTANT).contains(own))?;
+    Some(Constraint::new(left.parse().ok()?, right.parse().ok()?, constant, weak.is_none()))
+}
+
+/// Writes it as a file has it.
+impl Display for Constraint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{}-{}{}{}",
+            self.left,
+            self.right,
+            if self.is_strict() { "<" } else { "<=" },
+            self.constant()
+        )
     }
 }

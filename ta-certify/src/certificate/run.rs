@@ -7,7 +7,8 @@ use ta_model::{
 };
 
 use super::{Claim, GoOn, Reader, Record, Rejection, Verdict, Writer, lasso};
-use crate::{FaultKind, RefusalKind, replay};
+use crate::FaultKind;
+use crate::replay::replay_while;
 
 /// The endings that need no further word.
 const ENDINGS: [(&str, Ending); 4] = [
@@ -86,10 +87,7 @@ pub(super) fn check(
     run: &Run,
     go_on: GoOn,
 ) -> Result<(), Rejection> {
-    let replayed = replay(network, query, run).map_err(|refusal| match refusal.kind {
-        RefusalKind::Precision => Rejection::Undecided(refusal.to_string()),
-        _ => Rejection::Refused(refusal.to_string()),
-    })?;
+    let replayed = replay_while(network, query, run, go_on)?;
     if let Some(fault) = replayed.fault {
         if matches!(fault.kind, FaultKind::LoopLimit | FaultKind::Unsupported) {
             return Err(Box::new(fault).into());

@@ -2,8 +2,8 @@
 
 use ta_model::{Ending, Expr, Predicate, Property, Query, Run, Time};
 
-use crate::delay::{Stretch, sweep};
-use crate::moment::Moment;
+use crate::semantics::delay::{Stretch, sweep};
+use crate::semantics::moment::Moment;
 use crate::{Fault, Refusal, RefusalKind, Semantics, State};
 
 /// A number of steps, and a delay after them.

@@ -6,7 +6,7 @@ use std::iter;
 use ta_model::{LocationId, Time, Transition};
 
 use crate::State;
-use crate::state::Clock;
+use crate::semantics::state::Clock;
 
 /// The initial state of a run, and the one after each step.
 #[derive(Clone, Debug)]

@@ -11,11 +11,11 @@ use ta_model::{
 
 use super::{Constraint, MAX_CONSTANT, Origin, Union, Zone};
 use crate::certificate::Rejection;
-use crate::fault::Evaluated;
-use crate::machine::Machine;
-use crate::moment::Moment;
-use crate::offer::tuples;
-use crate::state::Clock;
+use crate::semantics::fault::Evaluated;
+use crate::semantics::machine::Machine;
+use crate::semantics::moment::Moment;
+use crate::semantics::offer::tuples;
+use crate::semantics::state::Clock;
 use crate::{Fault, FaultKind, Semantics, State};
 
 const TAG: u32 = 64;

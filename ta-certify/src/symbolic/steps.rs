@@ -4,8 +4,8 @@ use ta_model::Transition;
 
 use super::{Arrival, Site, Union, Zone};
 use crate::certificate::Rejection;
-use crate::fault::Evaluated;
-use crate::priority::Standing;
+use crate::semantics::fault::Evaluated;
+use crate::semantics::priority::Standing;
 
 /// A candidate, and a zone throughout which it is possible.
 pub(crate) struct Step<'a> {

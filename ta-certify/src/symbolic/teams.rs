@@ -43,7 +43,7 @@ impl Offer<'_> {
 
 impl Offers<'_> {
     fn on(&self, port: Option<PortId>) -> &[Offer<'_>] {
-        crate::offer::equal_range(&self.list, Offer::port, port)
+        crate::semantics::offer::equal_range(&self.list, Offer::port, port)
     }
 }
 

@@ -26,7 +26,7 @@ impl<'a> Machine<'a> {
             }
             let written = self.scope.survey.block(slice::from_ref(statement)).written;
             written.iter().for_each(|slot| self.forget(slot));
-            *self.frame() = Frame::new(self.frame().layout);
+            self.forget_locals();
         }
         true
     }

@@ -2,7 +2,7 @@
 
 use ta_model::{ClockConstraint, Comparison, Conjunct, Guard, Place, PortUse};
 
-use super::{Flow, Frame, Machine, Origin, Stop};
+use super::{Flow, Machine, Origin, Stop};
 use crate::abstraction::Difference;
 use crate::abstraction::range::{Range, Risk};
 
@@ -31,7 +31,7 @@ impl Machine<'_> {
                     if stop == Stop::Fault {
                         return None;
                     }
-                    *self.frame() = Frame::new(self.frame().layout);
+                    self.forget_locals();
                 }
             }
         }

@@ -1,5 +1,6 @@
 //! Checks that the zones of an automaton hold its start, and whatever its moves and delays lead to.
 
+use super::constraints;
 use crate::abstraction::{Automaton, Difference, Move, Net, Timing};
 use crate::certificate::{Constraint, GoOn, Rejection};
 use crate::symbolic::{Origin, Zone};
@@ -96,8 +97,4 @@ impl<'a> Audit<'a> {
         after.retain(|own| is_known(own.left) && is_known(own.right));
         self.covers(step.target, Zone::universe(self.size).and(&after))
     }
-}
-
-fn constraints<'b>(bounds: impl IntoIterator<Item = &'b Difference>) -> Vec<Constraint> {
-    bounds.into_iter().map(|own| Constraint::new(own.left, own.right, own.bound, own.is_strict)).collect()
 }

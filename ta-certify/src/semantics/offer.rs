@@ -5,8 +5,8 @@ use std::iter;
 use ta_model::{Conjunct, Edge, EdgeId, Guard, Interaction, Move, PortId, ProcessId, Span};
 
 use crate::Fault;
-use crate::machine::Machine;
-use crate::moment::Moment;
+use crate::semantics::machine::Machine;
+use crate::semantics::moment::Moment;
 
 /// A guard that holds, or that faults and so counts as holding.
 #[derive(Default)]

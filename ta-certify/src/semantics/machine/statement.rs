@@ -3,7 +3,7 @@
 use ta_model::{Expr, Statement};
 
 use super::Machine;
-use crate::fault::Evaluated;
+use crate::semantics::fault::Evaluated;
 use crate::{Fault, FaultKind};
 
 /// How a statement ends.

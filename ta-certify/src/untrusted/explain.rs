@@ -11,9 +11,9 @@ use ta_model::{
 };
 
 pub use self::report::{BlockedEdge, FalsePart, Obstacle, Stuck, Waiting};
-use crate::delay::{Stretch, sweep};
-use crate::moment::{Moment, Outcome};
-use crate::offer::{Offer, Offers};
+use crate::semantics::delay::{Stretch, sweep};
+use crate::semantics::moment::{Moment, Outcome};
+use crate::semantics::offer::{Offer, Offers};
 use crate::{Semantics, State, TimeLimit};
 
 /// Says for each process of a deadlock why it cannot move, and which of them bounds time.

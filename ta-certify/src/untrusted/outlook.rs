@@ -2,8 +2,8 @@
 
 use ta_model::{Ending, Move, Query, Step, Time};
 
-use super::Question;
-use crate::delay::Stretch;
+use crate::abstraction::Question;
+use crate::semantics::delay::Stretch;
 use crate::{Semantics, State};
 
 /// The most stretches of a delay, and transitions of one moment, that are listed.

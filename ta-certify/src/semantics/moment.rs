@@ -9,8 +9,8 @@ use std::cell::Cell;
 
 use ta_model::{Conjunct, Layout, Location, LocationKind, Measure, Network, ProcessId, Property, Query};
 
-use crate::fault::Evaluated;
-use crate::machine::Machine;
+use crate::semantics::fault::Evaluated;
+use crate::semantics::machine::Machine;
 use crate::{Fault, FaultKind, Semantics, State};
 
 pub(crate) struct Moment<'a> {

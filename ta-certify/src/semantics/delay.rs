@@ -9,7 +9,7 @@ use std::fmt;
 
 use ta_model::{InteractionId, LocationKind, ProcessId, Time, Urgency};
 
-use crate::moment::Moment;
+use crate::semantics::moment::Moment;
 use crate::{Semantics, State};
 
 /// Moments of a delay that are alike. Earlier stretches compare less.

@@ -11,8 +11,8 @@ use ta_model::{Measure, Objective};
 
 use super::graph::Graph;
 use super::{Inquiry, Interval, Set};
-use crate::fault::Evaluated;
-use crate::machine::Machine;
+use crate::semantics::fault::Evaluated;
+use crate::semantics::machine::Machine;
 
 const MAX_LAYERS: i64 = 10_000;
 

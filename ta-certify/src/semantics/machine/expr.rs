@@ -6,8 +6,8 @@ use ta_model::{Argument, BinaryOp, Expr, ExprKind, Function, Place, Quantifier};
 
 use super::statement::Flow;
 use super::{Frame, Machine, arithmetic};
-use crate::fault::Evaluated;
-use crate::state::Clock;
+use crate::semantics::fault::Evaluated;
+use crate::semantics::state::Clock;
 use crate::{Fault, FaultKind};
 
 impl<'a> Machine<'a> {

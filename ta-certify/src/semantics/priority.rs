@@ -2,10 +2,10 @@
 
 use ta_model::{InteractionId, ProcessId};
 
-use crate::candidate::Team;
-use crate::fault::Evaluated;
-use crate::moment::{Moment, Outcome};
-use crate::offer::Offers;
+use crate::semantics::candidate::Team;
+use crate::semantics::fault::Evaluated;
+use crate::semantics::moment::{Moment, Outcome};
+use crate::semantics::offer::Offers;
 use crate::{Fault, FaultKind};
 
 const SAMPLED_CANDIDATES: usize = 10_000;

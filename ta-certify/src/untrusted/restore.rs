@@ -3,7 +3,7 @@
 use ta_model::LocationId;
 
 use crate::State;
-use crate::state::Clock;
+use crate::semantics::state::Clock;
 
 impl State {
     /// The state in which each clock runs and reads its `ticks` over `ticks_per_unit`. The caller vouches

@@ -3,8 +3,8 @@
 use ta_model::{ClockConstraint, Comparison, Conjunct, Expr, Guard, Place, PortUse, Predicate};
 
 use super::Machine;
-use crate::fault::Evaluated;
-use crate::state::Clock;
+use crate::semantics::fault::Evaluated;
+use crate::semantics::state::Clock;
 use crate::{Fault, FaultKind};
 
 impl Machine<'_> {

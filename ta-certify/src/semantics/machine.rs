@@ -9,8 +9,8 @@ use std::borrow::Cow;
 
 use ta_model::{Layout, MAX_LOOP_ITERATIONS, Network, Place, Space};
 
-use crate::fault::Evaluated;
-use crate::moment::Moment;
+use crate::semantics::fault::Evaluated;
+use crate::semantics::moment::Moment;
 use crate::{Fault, FaultKind, State};
 
 /// A cell or clock, with all subscripts and references resolved.

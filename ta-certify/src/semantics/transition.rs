@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use ta_model::{Interaction, Move, ProcessId, Quorum, Transition};
 
-use crate::candidate::Candidate;
-use crate::moment::{Moment, Outcome};
-use crate::offer::{Offer, Passed};
+use crate::semantics::candidate::Candidate;
+use crate::semantics::moment::{Moment, Outcome};
+use crate::semantics::offer::{Offer, Passed};
 use crate::{Refusal, RefusalKind, State};
 
 impl<'a> Moment<'a> {

@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 use super::Set;
 use super::ceilings::Ceilings;
 use super::region::Reading;
-use crate::moment::{Moment, Outcome};
-use crate::state::Clock;
+use crate::semantics::moment::{Moment, Outcome};
+use crate::semantics::state::Clock;
 use crate::{Semantics, State};
 
 const MAX_REGIONS: usize = 200_000;

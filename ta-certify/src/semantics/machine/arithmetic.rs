@@ -2,7 +2,7 @@
 
 use ta_model::{BinaryOp, UnaryOp};
 
-use crate::fault::Evaluated;
+use crate::semantics::fault::Evaluated;
 use crate::{Fault, FaultKind};
 
 pub(super) fn unary(operator: UnaryOp, a: i32) -> Evaluated<i32> {

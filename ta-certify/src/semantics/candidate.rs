@@ -8,11 +8,11 @@ use std::borrow::Cow;
 
 use ta_model::{InteractionId, Layout, Party, Quorum, Span, Statement, Transition, Urgency};
 
-use crate::fault::Evaluated;
-use crate::machine::Machine;
-use crate::moment::{Moment, Outcome};
-use crate::offer::{Offer, Offers, Passed, tuples};
-use crate::priority::Standing;
+use crate::semantics::fault::Evaluated;
+use crate::semantics::machine::Machine;
+use crate::semantics::moment::{Moment, Outcome};
+use crate::semantics::offer::{Offer, Offers, Passed, tuples};
+use crate::semantics::priority::Standing;
 use crate::{Fault, State};
 
 /// The offers of one process, of which it must take one.

@@ -38,7 +38,7 @@ pub(crate) struct Equation {
 }
 
 /// The equations of a `.bes` file. A reference to them is a [`System`] whose variables are numbered in
-/// the order of the file.
+/// the order of the file. It panics if it is asked about a number outside [`variables`](Self::variables).
 #[derive(Clone, Debug, Default)]
 pub struct Equations {
     pub(crate) equations: Vec<Equation>,
@@ -59,6 +59,10 @@ impl Equations {
     }
 
     /// A diagnostic of these equations as a `.bes` file, in which its variables have the same value.
+    ///
+    /// # Panics
+    ///
+    /// If the diagnostic has a variable that these equations lack, or an operand without a reason.
     pub fn excerpt(&self, diagnostic: &Diagnostic<usize>) -> String {
         let mut blocks = BTreeMap::<u32, String>::new();
         for reason in &diagnostic.reasons {

@@ -16,9 +16,14 @@
 //! solver.diagnostic(&root)?.validate(&mut &equations)?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! [`Solver::solve_until`] can be cancelled. [`Solve`] and [`Distributor`] let the same code ask its
+//! questions of several processes.
 
 mod diagnostic;
 mod equations;
+#[doc(hidden)]
+pub mod file;
 mod input;
 mod solve;
 mod solver;

@@ -8,6 +8,8 @@ use serde::de::DeserializeOwned;
 use crate::{Error, Solver, System};
 
 /// A solver of `S`, wherever its variables are kept.
+///
+/// Call it, but do not implement it: later releases may add required methods.
 pub trait Solve<S: System> {
     /// The system being solved. Its equations must stay as they are.
     fn system_mut(&mut self) -> &mut S;
@@ -20,10 +22,12 @@ pub trait Solve<S: System> {
 
     /// Solves a variable, and gives the operand that settled it alone, if one did. Another operand of the
     /// same value would not do, since it may close a cycle that proves nothing.
+    #[doc(hidden)]
     fn cause(&mut self, variable: &S::Variable) -> Result<Option<S::Variable>, Error<S::Error>>;
 
     /// Brings the proof of a variable into this process, unless that means fetching more than `about` so
     /// many variables. Returns whether it is here.
+    #[doc(hidden)]
     fn fetch_proof(&mut self, root: &S::Variable, about: usize) -> Result<bool, Error<S::Error>>;
 
     /// The value of a variable.
@@ -64,6 +68,8 @@ impl<S: System> Solve<S> for Solver<S> {
 }
 
 /// Processes that solve systems together, such as those of `ta-cluster`.
+///
+/// As with [`Solve`], implementations outside tacheck are not supported.
 pub trait Distributor {
     /// Every process calls this with the same system, in which a variable has the same meaning and the
     /// same encoding everywhere. One of them gets to `ask` its questions, and returns what that finds. The

@@ -119,6 +119,16 @@ impl<S: System> Solver<S> {
 
     /// The value of a variable. After an error, another call takes up the work where it stopped.
     pub fn solve(&mut self, variable: &S::Variable) -> Result<bool, Error<S::Error>> {
+        self.solve_until(variable, || false)
+    }
+
+    /// Like [`solve`](Self::solve), but fails with [`Error::Cancelled`] once `must_stop` gives true. That
+    /// is asked before each equation, so it should be cheap.
+    pub fn solve_until(
+        &mut self,
+        variable: &S::Variable,
+        must_stop: impl Fn() -> bool,
+    ) -> Result<bool, Error<S::Error>> {
         self.make_room(1)?;
         let root = self.number(variable.clone());
         if self.node(root).value().is_none() {
@@ -128,6 +138,9 @@ impl<S: System> Solver<S> {
         loop {
             if let Some(value) = self.node(root).value() {
                 return Ok(value);
+            }
+            if must_stop() {
+                return Err(Error::Cancelled);
             }
             self.serve_lowest_question()?;
             self.propagate();

@@ -89,6 +89,9 @@ pub enum Error<E> {
     /// The solver numbers variables and dependencies with 32 bits.
     #[error("the equation system has more than 4 billion variables or dependencies")]
     TooLarge,
+    /// The solver was told to stop.
+    #[error("the solver was cancelled")]
+    Cancelled,
     /// A diagnostic does not prove its value.
     #[error("the diagnostic is invalid: {0}")]
     Invalid(&'static str),

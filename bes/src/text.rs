@@ -6,6 +6,7 @@ use std::ops::Range;
 use logos::{FilterResult, Lexer, Logos};
 
 use crate::equations::Equation;
+use crate::file::Kind;
 use crate::{Block, Equations, InputError, Name, Operator, Sign};
 
 #[derive(Logos, Clone, Copy, PartialEq)]
@@ -44,7 +45,7 @@ impl Equations {
         let mut parser =
             Parser { file, lexer: Token::lexer(text), word: "", parsed: Self::default(), uses: Vec::new() };
         parser.advance();
-        parser.block()?;
+        parser.block().map_err(|error| error.or_mistaken(Kind::Equations, text))?;
         while !parser.word.is_empty() {
             parser.block()?;
         }

@@ -94,6 +94,13 @@ fn an_interrupted_solver_carries_on() {
 }
 
 #[test]
+fn a_cancelled_solver_carries_on() {
+    let mut solver = Solver::new(Given(|variable: u32| Some(Vec::from_iter(variable.checked_sub(1))), |_| 0));
+    assert_eq!(solver.solve_until(&9, || true), Err(Error::Cancelled));
+    assert_eq!(solver.solve(&9), Ok(false));
+}
+
+#[test]
 fn a_use_of_a_higher_block_is_refused() {
     let mut solver = Solver::new(Given(|variable| Some(vec![1 - variable]), |variable| variable));
     assert_eq!(solver.solve(&1), Err(Error::BlockOrder));
@@ -125,7 +132,8 @@ fn hints_comments_and_gaps_are_read() {
 #[test]
 fn bad_text_is_refused_with_its_line() {
     for (text, expected) in [
-        ("", "f:1: expected `block`, but the file ends"),
+        ("", "f:1: this is an empty file, not an equation system (.bes)"),
+        ("(* *)", "f:1: expected `block`, but the file ends"),
         ("block mu B0 is\nX0 = true or X1 end block", "f:2: X1 is not defined in B0"),
         ("block mu B0 is X0 = true\nX0 = true end block", "f:2: X0 is defined twice in B0"),
         ("block mu B0 is\nX0 = X0 and X0 or X0", "f:2: one equation cannot mix `and` with `or`"),

@@ -47,6 +47,7 @@ impl Distributor for Cluster {
 impl Cluster {
     /// In rank 0, solves a system that the others do not have, by dealing them the equations of all its
     /// `variables`. They must call [`serve_dealt`](Self::serve_dealt).
+    #[doc(hidden)]
     pub fn deal<S, T, E>(
         &mut self,
         system: S,
@@ -65,6 +66,7 @@ impl Cluster {
     }
 
     /// Helps to solve the system that rank 0 [deals](Self::deal).
+    #[doc(hidden)]
     pub fn serve_dealt(&mut self) -> Result<(), crate::Error> {
         let mut hand = Hand::default();
         self.settle(&mut hand)?;

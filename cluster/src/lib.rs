@@ -2,8 +2,8 @@
 //!
 //! Each process [joins](Team::join) a [`Team`], which proves a shared secret and keeps watch over its
 //! members. Once they agree on the [`Terms`] of the work, their sockets go to timely dataflow and make a
-//! [`Cluster`]. That solves equation systems, as a [`ta_bes::Distributor`], and explores zones, as the
-//! [`ta_checker::partition::Peers`] of a search. Every process runs the same code:
+//! [`Cluster`]. That solves equation systems, as a [`ta_bes::Distributor`], and explores zones for
+//! `Model::check_all_on` of the crate `tacheck`. Every process runs the same code:
 //!
 //! ```
 //! use ta_bes::{Distributor, Equations, Name};
@@ -22,6 +22,9 @@
 //! team.finish(0);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! [`Team::abort`] cancels the work of all processes. Only processes of one release work together, so
+//! what they send each other may change. It is not encrypted.
 
 mod children;
 mod cluster;

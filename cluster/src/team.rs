@@ -85,19 +85,21 @@ impl Team {
         self.watch().fault.get()
     }
 
-    /// Ends the run for all, since this process cannot go on.
+    /// Ends the run for all, since this process cannot go on. From another thread, it cancels the work.
     pub fn abort(&self, reason: &str) {
         let watch = self.watch();
         watch.fail(watch.plan.blame(self.rank(), format!("has stopped: {reason}")));
     }
 
     /// Says that this process will do no more work. That is a fault only once another one needs it.
+    #[doc(hidden)]
     pub fn withdraw(&self, reason: &str) {
         let watch = self.watch();
         watch.tell(&Note::Withdrawn(watch.phases.load(Ordering::Relaxed), reason.to_owned()));
     }
 
     /// Whether rank 0 has finished or is lost, so that [`finish`](Self::finish) would not wait for it.
+    #[doc(hidden)]
     pub fn is_over(&self) -> bool {
         is_over(&self.watch().state())
     }
@@ -128,7 +130,7 @@ impl Team {
     fn agree(&self, terms: &Terms) -> Result<Vec<u16>, Error> {
         let watch = self.watch();
         if self.rank() != 0 {
-            watch.tell(&Note::Ready(terms.clone(), self.0.port));
+            watch.tell(&Note::Ready(terms.0.clone(), self.0.port));
             return self.wait(|state| state.ports.clone().map(Ok));
         }
         let mut ports = vec![self.0.port];

@@ -2,13 +2,15 @@
 
 use std::hash::{Hash, Hasher};
 
-use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 /// Digests of everything that the work depends on, such as the model, the query and the options.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[must_use]
-pub struct Terms(Vec<(String, [u8; 32])>);
+pub struct Terms(pub(crate) Digests);
+
+/// Each term by its name, as it travels.
+pub(crate) type Digests = Vec<(String, [u8; 32])>;
 
 impl Terms {
     /// No terms yet.

@@ -5,6 +5,7 @@ use ta_checker::partition::{Partition, Peers};
 use crate::Cluster;
 use crate::cluster::Task;
 
+#[doc(hidden)]
 impl Peers for Cluster {
     fn rank(&self) -> usize {
         self.team().rank()

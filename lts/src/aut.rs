@@ -1,6 +1,9 @@
 //! The Aldebaran format, `.aut`, as CADP and mCRL2 write it.
 
-use std::io::{self, BufRead, ErrorKind, Read, Write};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
+use std::path::Path;
+
+use ta_bes::file::{self, Kind, NOT_TEXT};
 
 use crate::error::narrow;
 use crate::explicit::{Rows, Step};
@@ -35,7 +38,7 @@ impl<R: BufRead> Lines<'_, R> {
                 Ok(_) if self.line.trim_ascii_start().is_empty() => {}
                 Ok(_) => return Ok(true),
                 Err(error) if error.kind() == ErrorKind::InvalidData => {
-                    return Err(self.error("the text is not UTF-8"));
+                    return Err(self.error(NOT_TEXT));
                 }
                 Err(error) => return Err(Error::Unreadable(self.file.to_owned(), error)),
             }
@@ -48,11 +51,26 @@ impl<R: BufRead> Lines<'_, R> {
 }
 
 impl Lts {
-    /// Reads an `.aut` file, which errors will call `file`. `labels` says which names are internal.
-    pub fn read(file: &str, reader: impl BufRead, mut labels: Labels) -> Result<Self, Error> {
+    /// Reads an `.aut` file. `labels` says which names are internal.
+    pub fn load(path: impl AsRef<Path>, labels: Labels) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let file = file::open(path).map_err(|error| Error::unreadable(path, error))?;
+        Self::read(&path.display().to_string(), file, labels)
+    }
+
+    /// Reads the bytes of an `.aut` file, which errors will call `file`. They are UTF-8, unless a
+    /// byte-order mark says UTF-16.
+    pub fn read(file: &str, reader: impl Read, mut labels: Labels) -> Result<Self, Error> {
+        let reader = BufReader::new(file::decoded(reader));
         let mut lines = Lines { file, reader, number: 0, line: String::new() };
-        lines.advance()?;
-        let (initial, promised, states) = header(&lines.line).map_err(|cause| lines.error(cause))?;
+        let first = lines.advance();
+        let counts = first.and_then(|_| header(&lines.line).map_err(|cause| lines.error(cause)));
+        let (initial, promised, states) = counts.map_err(|error| match error {
+            Error::Input(error) if error.message != NOT_TEXT => {
+                error.or_mistaken(Kind::Transitions, &lines.line).into()
+            }
+            other => other,
+        })?;
         let mut mismatch = InputError::in_line(file, lines.number, &lines.line, "");
 
         let mut transitions = Vec::new();

@@ -61,6 +61,7 @@ impl<S: TransitionSystem> TransitionSystem for Collapsed<S> {
     }
 
     fn steps(&mut self, state: &S::State) -> Result<Vec<(Label, S::State)>, Error> {
+        self.go_on()?;
         let mut steps = self.visit(state)?.steps.clone();
         for (_, target) in &mut steps {
             *target = self.representative(target)?;
@@ -71,6 +72,10 @@ impl<S: TransitionSystem> TransitionSystem for Collapsed<S> {
 
     fn labels(&self) -> &Labels {
         self.graph.system.labels()
+    }
+
+    fn go_on(&mut self) -> Result<(), Error> {
+        self.inner().go_on()
     }
 }
 

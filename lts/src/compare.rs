@@ -139,6 +139,7 @@ impl<T> Comparison<T> {
     }
 
     /// The same answer with other names for the states of each side.
+    #[doc(hidden)]
     pub fn map<U>(self, mut states: impl FnMut(Side, Vec<T>) -> Vec<U>) -> Comparison<U> {
         let round = |Round { left, right, mover, action, replies }| Round {
             left: states(Side::Left, left),
@@ -200,7 +201,17 @@ impl Lts {
     /// Like [`compare`], but minimises both systems together first, as pairs of states can be too many.
     /// In a counterexample, a state stands for all that are bisimilar to it.
     pub fn compare(&self, other: &Self, goal: Goal) -> Result<Comparison<u32>, Error> {
-        self.minimised_first(&mut Alone, other, goal).map(answered)
+        self.compare_until(other, goal, || false)
+    }
+
+    /// Like [`Self::compare`], but fails with [`Error::Cancelled`] soon after `must_stop` gives true.
+    pub fn compare_until(
+        &self,
+        other: &Self,
+        goal: Goal,
+        must_stop: impl Fn() -> bool,
+    ) -> Result<Comparison<u32>, Error> {
+        self.minimised_first(&mut Alone, other, goal, &must_stop).map(answered)
     }
 
     /// [`Self::compare`] on several processes. Each minimises both systems, and one gets the answer.
@@ -210,7 +221,7 @@ impl Lts {
         other: &Self,
         goal: Goal,
     ) -> Result<Option<Comparison<u32>>, Error> {
-        self.minimised_first(&mut Together(processes), other, goal)
+        self.minimised_first(&mut Together(processes), other, goal, &|| false)
     }
 
     fn minimised_first(
@@ -218,6 +229,7 @@ impl Lts {
         referee: &mut (impl Referee<u32> + Referee<Set<u32>>),
         other: &Self,
         goal: Goal,
+        must_stop: &dyn Fn() -> bool,
     ) -> Result<Option<Comparison<u32>>, Error> {
         narrow(self.steps.len() + other.steps.len())?;
         narrow(self.steps.items().len() + other.steps.items().len())?;
@@ -230,7 +242,7 @@ impl Lts {
                     .map(|&(label, to)| (labels.import(&other.labels, label), to + offset)),
             );
         }
-        let Quotient { class_of, steps } = Quotient::new(&both, goal.relation.finer());
+        let Quotient { class_of, steps } = Quotient::new(&both, goal.relation.finer(), must_stop)?;
         drop(both);
 
         let (left, right) = class_of.split_at(offset as usize);
@@ -238,7 +250,7 @@ impl Lts {
             [left, right].map(|classes| Rows::gather(steps.len(), classes.iter().copied().zip(0_u32..)));
         let starts = [left[self.initial as usize], right[other.initial as usize]];
         let member = |side: Side, class| members[side as usize][class][0];
-        let comparison = relate(referee, &Self::new(steps, labels), starts, goal)?;
+        let comparison = relate(referee, Self::new(steps, labels).until(must_stop), starts, goal)?;
         Ok(comparison.map(|found| {
             found.map(|side, classes| classes.into_iter().map(|class| member(side, class)).collect())
         }))

@@ -131,6 +131,10 @@ impl<S: TransitionSystem> TransitionSystem for Confluent<S> {
     fn labels(&self) -> &Labels {
         self.solver.system().0.labels()
     }
+
+    fn go_on(&mut self) -> Result<(), Error> {
+        self.solver.system_mut().0.go_on()
+    }
 }
 
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]

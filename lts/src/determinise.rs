@@ -62,6 +62,7 @@ impl<S: TransitionSystem> TransitionSystem for Determinised<S> {
     }
 
     fn steps(&mut self, set: &Self::State) -> Result<Steps<S::State>, Error> {
+        self.go_on()?;
         if let Some(Some(known)) = self.sets.get(set) {
             return Ok(known.clone());
         }
@@ -80,5 +81,9 @@ impl<S: TransitionSystem> TransitionSystem for Determinised<S> {
 
     fn labels(&self) -> &Labels {
         self.system.labels()
+    }
+
+    fn go_on(&mut self) -> Result<(), Error> {
+        self.system.go_on()
     }
 }

@@ -1,6 +1,7 @@
 //! Why there is no answer.
 
 use std::io;
+use std::path::Path;
 
 use ta_bes::InputError;
 
@@ -26,6 +27,9 @@ pub enum Error {
     /// A [`TransitionSystem`](crate::TransitionSystem) gave up, for a reason of its own.
     #[error(transparent)]
     System(Box<dyn std::error::Error + Send + Sync>),
+    /// The work was told to [stop](crate::TransitionSystem::until).
+    #[error("the work was cancelled")]
+    Cancelled,
     /// Another process of a distributed run was lost or gave up. The text names it.
     #[error("{0}")]
     Peer(String),
@@ -34,11 +38,18 @@ pub enum Error {
     Bug(String),
 }
 
+impl Error {
+    pub(crate) fn unreadable(path: &Path, error: io::Error) -> Self {
+        Self::Unreadable(path.display().to_string(), error)
+    }
+}
+
 impl From<ta_bes::Error<Error>> for Error {
     fn from(error: ta_bes::Error<Error>) -> Self {
         match error {
             ta_bes::Error::System(error) => error,
             ta_bes::Error::TooLarge => Self::TooLarge,
+            ta_bes::Error::Cancelled => Self::Cancelled,
             ta_bes::Error::Peer(reason) => Self::Peer(reason),
             other => Self::Bug(other.to_string()),
         }

@@ -22,6 +22,7 @@ use self::graph::FormulaGraph;
 use self::product::{Product, Variable};
 use self::tokens::{Dialect, Sources};
 use crate::explicit::Rows;
+use crate::file::{self, Kind};
 use crate::{Error, Labels, Lts, TransitionSystem};
 
 /// A formula in MCL version 3, or in mCRL2's syntax without data.
@@ -48,6 +49,7 @@ pub struct Answer<T> {
 
 impl<T> Answer<T> {
     /// The same answer with other names for its states.
+    #[doc(hidden)]
     pub fn map<U>(self, rename: impl FnMut(T) -> U) -> Answer<U> {
         let Self { holds, evidence, states, variables, has_evidence } = self;
         Answer { holds, evidence, states: states.into_iter().map(rename).collect(), variables, has_evidence }
@@ -57,11 +59,18 @@ impl<T> Answer<T> {
 impl Formula {
     /// Reads a file. If its name ends in `.mcf` it has mCRL2's syntax, and otherwise it is MCL.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::parse(&path.as_ref().display().to_string(), &crate::file::read(path.as_ref())?)
+        Self::parse(&path.as_ref().display().to_string(), &file::read(path.as_ref(), Kind::Formula)?)
     }
 
     /// Reads `text` as if it were the file `name`. Libraries are looked for beside that file.
     pub fn parse(name: &str, text: &str) -> Result<Self, Error> {
+        Self::compile(name, text).map_err(|error| match error {
+            Error::Input(error) if error.file == name => error.or_mistaken(Kind::Formula, text).into(),
+            other => other,
+        })
+    }
+
+    fn compile(name: &str, text: &str) -> Result<Self, Error> {
         let is_mcf =
             Path::new(name).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("mcf"));
         let mut sources = Sources::new(if is_mcf { Dialect::Mcf } else { Dialect::Mcl });
@@ -74,6 +83,7 @@ impl Formula {
     }
 
     /// Evaluates the formula in the initial state, exploring only what that needs.
+    /// [`TransitionSystem::until`] cancels it.
     pub fn check<S: TransitionSystem>(&self, mut system: S) -> Result<Answer<S::State>, Error> {
         let root = (self.0.root, system.initial()?);
         answer(&mut Solver::new(Product::new(&self.0, system)), root, usize::MAX)

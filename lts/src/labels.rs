@@ -15,12 +15,14 @@ impl Label {
     pub const TAU: Self = Self(0);
 
     /// The place in the table.
-    pub fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         self.0 as usize
     }
 }
 
 /// The names of actions. By default both `i` and `tau` name the internal one.
+///
+/// Indexing gives the name of a label, and may panic if that comes from another table.
 #[derive(Clone, Debug)]
 pub struct Labels {
     /// Begins with the names of the internal action.

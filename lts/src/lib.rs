@@ -19,6 +19,21 @@
 //! assert!(no_overflow.check(&buffer)?.holds);
 //! # Ok::<(), ta_lts::Error>(())
 //! ```
+//!
+//! [`TransitionSystem::until`] makes each of them cancellable. [`Lts::minimise_until`] and
+//! [`Lts::compare_until`] do the same for what works on whole systems.
+//!
+//! ```
+//! use std::sync::atomic::{AtomicBool, Ordering};
+//! use ta_lts::{Error, Formula, Labels, Lts, TransitionSystem};
+//!
+//! let clock = Lts::read("clock.aut", "des (0, 1, 1)\n(0, tick, 0)".as_bytes(), Labels::default())?;
+//! let is_cancelled = AtomicBool::new(true); // Another thread would set it.
+//! let system = clock.until(|| is_cancelled.load(Ordering::Relaxed));
+//! let answer = Formula::parse("live.mcl", "[ true* ] < true > true")?.check(system);
+//! assert!(matches!(answer, Err(Error::Cancelled)));
+//! # Ok::<(), Error>(())
+//! ```
 
 mod aut;
 mod collapse;
@@ -48,7 +63,7 @@ pub use labels::{Label, Labels};
 pub use minimise::Bisimulation;
 pub use pattern::Pattern;
 pub use relabel::{Relabelled, Relabelling};
-pub use system::TransitionSystem;
+pub use system::{TransitionSystem, Until};
 pub use ta_bes::InputError;
 pub use testgen::{Interface, Purpose, TestGraph};
 

@@ -6,7 +6,7 @@ mod signatures;
 
 use crate::components::components;
 use crate::explicit::{Rows, Step};
-use crate::{Label, Lts};
+use crate::{Error, Label, Lts};
 
 /// An equivalence for which there is a smallest equivalent system.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,25 +27,42 @@ pub(crate) struct Quotient {
 impl Lts {
     /// The smallest equivalent system, with 0 as its initial state.
     pub fn minimise(&self, equivalence: Bisimulation) -> Self {
-        let Quotient { class_of, steps } = Quotient::new(&self.steps, equivalence);
-        Self::new(reachable_part(&steps, class_of[self.initial as usize]), self.labels.clone())
+        self.minimise_until(equivalence, || false).expect("only cancellation stops it")
+    }
+
+    /// Like [`minimise`](Self::minimise), but fails with [`Error::Cancelled`] once `must_stop` gives true.
+    /// That is asked between rounds, each of which is at most one pass over the system.
+    pub fn minimise_until(
+        &self,
+        equivalence: Bisimulation,
+        must_stop: impl Fn() -> bool,
+    ) -> Result<Self, Error> {
+        let Quotient { class_of, steps } = Quotient::new(&self.steps, equivalence, &must_stop)?;
+        Ok(Self::new(reachable_part(&steps, class_of[self.initial as usize]), self.labels.clone()))
     }
 }
 
 impl Quotient {
-    pub(crate) fn new(steps: &Rows<Step>, equivalence: Bisimulation) -> Self {
+    pub(crate) fn new(
+        steps: &Rows<Step>,
+        equivalence: Bisimulation,
+        must_stop: &dyn Fn() -> bool,
+    ) -> Result<Self, Error> {
         if equivalence == Bisimulation::Strong {
-            return Self::refined::<false>(steps);
+            return Self::refined::<false>(steps, must_stop);
         }
         let mut class_of = internal_components(steps);
-        let acyclic = Self::refined::<true>(&contract(steps, &class_of));
+        let acyclic = Self::refined::<true>(&contract(steps, &class_of), must_stop)?;
         class_of.iter_mut().for_each(|class| *class = acyclic.class_of[*class as usize]);
-        Self { class_of, ..acyclic }
+        Ok(Self { class_of, ..acyclic })
     }
 
     /// The first state of a class has no internal step within it, so it has all the steps of the class.
-    fn refined<const BRANCHING: bool>(steps: &Rows<Step>) -> Self {
-        let mut class_of = refine::coarsest_partition::<BRANCHING>(steps);
+    fn refined<const BRANCHING: bool>(
+        steps: &Rows<Step>,
+        must_stop: &dyn Fn() -> bool,
+    ) -> Result<Self, Error> {
+        let mut class_of = refine::coarsest_partition::<BRANCHING>(steps, must_stop)?;
         let firsts = renumber_by_first_use(&mut class_of);
         let (mut rows, mut row) = (Rows::new(), Vec::new());
         for first in firsts {
@@ -54,7 +71,7 @@ impl Quotient {
             row.dedup();
             rows.push(row.drain(..));
         }
-        Self { class_of, steps: rows }
+        Ok(Self { class_of, steps: rows })
     }
 }
 

@@ -2,10 +2,19 @@
 
 use std::iter::Peekable;
 use std::str::Chars;
+use std::sync::Arc;
 
-use fancy_regex::{Captures, Expander, Regex};
+use fancy_regex::{Captures, Expander, Regex, RegexBuilder};
+use rustc_hash::FxHashMap;
 
 use crate::Error;
+
+/// How long a pattern may be, and how large its automaton.
+const MAX_KIBIBYTES: usize = 64;
+const MAX_COMPILED_KIBIBYTES: usize = 256;
+
+/// How many different patterns one file may have, not counting plain names.
+const MAX_PER_FILE: usize = 1_000;
 
 /// A basic regular expression that must match a whole label.
 ///
@@ -13,17 +22,24 @@ use crate::Error;
 /// `\1` to `\9` repeat what a group matched.
 #[derive(Clone, Debug)]
 pub struct Pattern {
-    text: String,
-    regex: Regex,
+    text: Arc<str>,
+    regex: Arc<Regex>,
 }
 
 impl Pattern {
     /// Compiles `text`.
     pub fn new(text: &str) -> Result<Self, Error> {
         let refuse = |cause: String| Error::Pattern(text.to_owned(), cause);
+        if text.len() > MAX_KIBIBYTES << 10 {
+            let cause = format!("it is longer than the limit of {MAX_KIBIBYTES} KiB");
+            return Err(Error::Pattern(format!("{text:.40}..."), cause));
+        }
         let translated = translate(text).map_err(|cause| refuse(cause.to_owned()))?;
-        let regex = Regex::new(&format!("^(?s:{translated})$")).map_err(|error| refuse(error.to_string()))?;
-        Ok(Self { text: text.to_owned(), regex })
+        let regex = RegexBuilder::new(&format!("^(?s:{translated})$"))
+            .delegate_size_limit(MAX_COMPILED_KIBIBYTES << 10)
+            .build()
+            .map_err(|error| refuse(error.to_string()))?;
+        Ok(Self { text: text.into(), regex: regex.into() })
     }
 
     /// Whether all of `label` matches. It fails if back-references need too much backtracking.
@@ -45,7 +61,42 @@ impl Pattern {
     }
 
     fn failure(&self, error: &fancy_regex::Error) -> Error {
-        Error::Pattern(self.text.clone(), error.to_string())
+        Error::Pattern(self.text.to_string(), error.to_string())
+    }
+}
+
+/// A pattern in a file. Files may list many plain names, which need no automaton.
+#[derive(Clone, Debug)]
+pub(crate) enum Matcher {
+    Name(String),
+    Pattern(Pattern),
+}
+
+impl Matcher {
+    pub(crate) fn matches(&self, label: &str) -> Result<bool, Error> {
+        match self {
+            Self::Name(name) => Ok(name == label),
+            Self::Pattern(pattern) => pattern.matches(label),
+        }
+    }
+}
+
+/// The patterns of one file. Each is compiled once.
+#[derive(Default)]
+pub(crate) struct Patterns(FxHashMap<String, Pattern>);
+
+impl Patterns {
+    pub(crate) fn compile(&mut self, text: &str) -> Result<Matcher, String> {
+        if !text.contains(['\\', '[', '.', '*', '^', '$']) {
+            return Ok(Matcher::Name(text.to_owned()));
+        }
+        if !self.0.contains_key(text) {
+            if self.0.len() == MAX_PER_FILE {
+                return Err(format!("the file has more than {MAX_PER_FILE} different patterns"));
+            }
+            self.0.insert(text.to_owned(), Pattern::new(text).map_err(|error| error.to_string())?);
+        }
+        Ok(Matcher::Pattern(self.0[text].clone()))
     }
 }
 

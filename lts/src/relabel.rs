@@ -20,6 +20,7 @@ impl Relabelling {
     }
 
     /// Makes the labels that match internal.
+    #[must_use]
     pub fn hide(mut self, pattern: Pattern) -> Self {
         self.hidden.push(pattern);
         self
@@ -61,6 +62,7 @@ impl<S: TransitionSystem> Relabelled<S> {
     }
 
     /// The system as it was. Its steps must stay as they are.
+    #[doc(hidden)]
     pub fn inner_mut(&mut self) -> &mut S {
         &mut self.system
     }
@@ -91,6 +93,10 @@ impl<S: TransitionSystem> TransitionSystem for Relabelled<S> {
 
     fn labels(&self) -> &Labels {
         &self.labels
+    }
+
+    fn go_on(&mut self) -> Result<(), Error> {
+        self.system.go_on()
     }
 }
 

@@ -5,13 +5,15 @@
 //! ([`selection`]). Determinising first keeps every output that the specification allows after a trace,
 //! so that none of them can be judged a failure.
 
+mod interface;
 mod purpose;
 mod selection;
 mod suspension;
 
 use std::collections::VecDeque;
 
-pub use self::purpose::{Interface, Purpose};
+pub use self::interface::Interface;
+pub use self::purpose::Purpose;
 use crate::explicit::{Rows, Step, breadth_first};
 use crate::{Error, Label, Labels, Lts};
 

@@ -4,6 +4,9 @@
 //! SAT solver, together with a description of the bad states. If nothing satisfies them all, the query
 //! is proved. Otherwise the solution is a *candidate*, and a search of the real semantics heads for it.
 //!
+//! This crate is a part of tacheck and has **no stable interface** of its own. Embedders choose
+//! `Engine::Compositional` in the options of the crate `tacheck`.
+//!
 //! ```
 //! use ta_compose::{Answer, Options, check};
 //! use ta_model::{Edge, Location, NetworkBuilder, Process, Query};

@@ -1,5 +1,7 @@
 //! Writes a [`Network`](ta_model::Network) as a UPPAAL model or as a Graphviz drawing.
 //!
+//! This crate is what `tacheck export` calls, and has **no stable interface** of its own.
+//!
 //! ```
 //! use ta_model::{Comparison, Edge, Location, NetworkBuilder, Process, Query};
 //!

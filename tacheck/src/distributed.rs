@@ -24,6 +24,7 @@ impl Model {
     }
 
     /// A value that two models share only if their networks are the same, for [`Terms`].
+    #[doc(hidden)]
     pub fn fingerprint(&self) -> impl std::hash::Hash + use<> {
         let network = &self.network;
         let data = (network.variables(), network.constants(), network.clocks(), network.functions());

@@ -81,7 +81,7 @@ fn simple_delay(bounds: (Bound<Time>, Bound<Time>), pick: impl FnOnce(RangeInclu
     let least = end(bounds.0).unwrap_or_default();
     let width = end(bounds.1).map_or(PATIENCE.into(), |most| most - least);
     let steps = |parts: i128| opens..=(width.numerator() * parts - closes).div_euclid(width.denominator());
-    let parts = (0..).map(|power| 1 << power).find(|parts| !steps(*parts).is_empty()).unwrap_or(1);
+    let parts = (0..64).map(|power| 1 << power).find(|parts| !steps(*parts).is_empty()).unwrap_or(1);
     least + Time::fraction(pick(steps(parts)), parts).unwrap_or_default()
 }
 

@@ -107,7 +107,11 @@ impl Model {
 }
 
 impl StateSpace<'_> {
-    /// The locations of a state that has been given out, such as `Gate.Up, Train.Far`.
+    /// The locations of a state, such as `Gate.Up, Train.Far`.
+    ///
+    /// # Panics
+    ///
+    /// If the state has not been given out.
     pub fn describe(&self, state: u32) -> String {
         let Some(state) = &self.nodes[state as usize].state else { return "before the start".to_owned() };
         let locations = self.network.processes().iter().zip(state.locations());
@@ -262,6 +266,10 @@ impl TransitionSystem for StateSpace<'_> {
 
     fn labels(&self) -> &Labels {
         &self.labels
+    }
+
+    fn go_on(&mut self) -> Result<(), ta_lts::Error> {
+        self.check_limits(0)
     }
 }
 

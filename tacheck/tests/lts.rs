@@ -1,6 +1,8 @@
 //! The `lts` and `bes` commands, and models as transition systems.
 
 mod common;
+#[path = "lts/files.rs"]
+mod files;
 
 use std::fs;
 

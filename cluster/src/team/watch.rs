@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
+use crate::terms::Digests;
 use crate::{Error, Plan, Terms, wire};
 
 /// How often a sign of life is sent. It does not depend on the timeout, which may differ between processes.
@@ -22,7 +23,7 @@ const BEAT: Duration = Duration::from_millis(50);
 pub(super) enum Note {
     Beat,
     /// To rank 0: what this process is about to do, and where it listens.
-    Ready(Terms, u16),
+    Ready(Digests, u16),
     /// From rank 0: all agree, and listen on these ports.
     Start(Vec<u16>),
     /// The sender takes part in no more than this many phases, and why.
@@ -194,7 +195,9 @@ impl Watch {
     fn hear(&self, rank: usize, note: Note) {
         match note {
             Note::Beat => {}
-            Note::Ready(terms, port) => self.update(|state| state.members[rank].ready = Some((terms, port))),
+            Note::Ready(terms, port) => {
+                self.update(|state| state.members[rank].ready = Some((Terms(terms), port)))
+            }
             Note::Start(ports) => self.update(|state| state.ports = Some(ports)),
             Note::Withdrawn(phases, reason) => {
                 self.update(|state| _ = state.members[rank].withdrawn.get_or_insert((phases, reason)));

@@ -43,4 +43,8 @@ impl<L: TransitionSystem, R: TransitionSystem<State = L::State>> TransitionSyste
     fn labels(&self) -> &Labels {
         &self.labels
     }
+
+    fn go_on(&mut self) -> Result<(), Error> {
+        self.left.go_on().and_then(|()| self.right.go_on())
+    }
 }

@@ -5,15 +5,16 @@ use std::path::{Path, PathBuf};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::tokens::{Kind, Sources, Token};
-use crate::Error;
+use crate::{Error, InputError, file};
 
 /// Macros may call themselves, so the work of expanding them has a limit.
 const MAX_COPIED_TOKENS: usize = 1_000_000;
 
-struct Macro {
-    parameters: Vec<String>,
-    body: Vec<Token>,
-}
+/// A token can be as long as a file, so their text has a limit too.
+const MAX_COPIED_MEBIBYTES: usize = 64;
+
+/// The tokens of a macro's body, each with the place of the parameter that it names, if it names one.
+type Macro = Vec<(Token, Option<usize>)>;
 
 struct Expander<'a> {
     sources: &'a mut Sources,
@@ -23,12 +24,14 @@ struct Expander<'a> {
     macros: FxHashMap<String, FxHashMap<usize, Macro>>,
     included: FxHashSet<PathBuf>,
     copied: usize,
+    copied_bytes: usize,
 }
 
 pub(super) fn expand(sources: &mut Sources, mut input: Vec<Token>) -> Result<Vec<Token>, Error> {
     input.reverse();
     let included = FxHashSet::from_iter(Path::new(sources.file_name(&input[0])).canonicalize());
-    let mut expander = Expander { sources, input, macros: FxHashMap::default(), included, copied: 0 };
+    let mut expander =
+        Expander { sources, input, macros: FxHashMap::default(), included, copied: 0, copied_bytes: 0 };
     let mut output = Vec::new();
     while let Some(token) = expander.input.pop() {
         match expander.sources.text(&token) {
@@ -44,10 +47,12 @@ pub(super) fn expand(sources: &mut Sources, mut input: Vec<Token>) -> Result<Vec
 impl Expander<'_> {
     fn define(&mut self) -> Result<(), Error> {
         let name = self.take("the name of a macro", |kind, _| kind == Kind::Word)?;
-        let mut parameters = Vec::new();
-        for parameter in self.bracketed()? {
+        let (parameters, mut places) = (self.bracketed()?, FxHashMap::default());
+        for (place, parameter) in parameters.iter().enumerate() {
             match &parameter[..] {
-                [word] if word.kind == Kind::Word => parameters.push(self.sources.text(word).to_owned()),
+                [word] if word.kind == Kind::Word => {
+                    _ = places.entry(self.sources.text(word).to_owned()).or_insert(place)
+                }
                 _ => {
                     return Err(self
                         .sources
@@ -56,9 +61,11 @@ impl Expander<'_> {
             }
         }
         self.take("`=`", |_, text| text == "=")?;
-        let body = self.until("end_macro")?;
+        let body = self.until("end_macro")?.into_iter();
+        let body =
+            body.map(|token| (token.clone(), places.get(self.sources.text(&token)).copied())).collect();
         let overloads = self.macros.entry(self.sources.text(&name).to_owned()).or_default();
-        match overloads.insert(parameters.len(), Macro { parameters, body }) {
+        match overloads.insert(parameters.len(), body) {
             Some(_) => Err(self.sources.error(&name, "this macro is defined twice").into()),
             None => Ok(()),
         }
@@ -66,19 +73,23 @@ impl Expander<'_> {
 
     fn call(&mut self, name: &Token) -> Result<(), Error> {
         let arguments = self.bracketed()?;
-        let Some(Macro { parameters, body }) = self.macros[self.sources.text(name)].get(&arguments.len())
-        else {
+        let Some(body) = self.macros[self.sources.text(name)].get(&arguments.len()) else {
             return Err(self
                 .sources
                 .error(name, format!("this macro does not take {} arguments", arguments.len()))
                 .into());
         };
-        for token in body.iter().rev() {
-            let parameter = parameters.iter().position(|parameter| parameter == self.sources.text(token));
+        for (token, parameter) in body.iter().rev() {
             let replacement = parameter.map_or(std::slice::from_ref(token), |at| &arguments[at]);
             self.copied += replacement.len().max(1);
             if self.copied > MAX_COPIED_TOKENS {
                 return Err(self.sources.error(name, "macros expand to more than a million tokens").into());
+            }
+            self.copied_bytes +=
+                replacement.iter().map(|token| self.sources.text(token).len()).sum::<usize>();
+            if self.copied_bytes > MAX_COPIED_MEBIBYTES << 20 {
+                let cause = format!("macros expand to more than {MAX_COPIED_MEBIBYTES} MiB");
+                return Err(self.sources.error(name, cause).into());
             }
             self.input.extend(replacement.iter().rev().cloned());
         }
@@ -91,12 +102,17 @@ impl Expander<'_> {
             list.split(|token| self.sources.text(token) == ",").filter(|name| !name.is_empty()).collect();
         let mut included = Vec::new();
         for name in names {
-            let text: String = name.iter().map(|piece| self.sources.text(piece)).collect();
-            let path = Path::new(self.sources.file_name(&name[0])).with_file_name(text);
-            let contents =
-                crate::file::read(&path).map_err(|error| self.sources.error(&name[0], error.to_string()))?;
+            let path =
+                Path::new(self.sources.file_name(&name[0])).with_file_name(self.sources.spelling(name));
             if self.included.insert(path.canonicalize().unwrap_or_else(|_| path.clone())) {
-                included.extend(self.sources.add(&path.display().to_string(), &contents)?);
+                let (file, kind) = (path.display().to_string(), file::Kind::Formula);
+                let refuse = |cause: String| self.sources.error(&name[0], cause);
+                let text = file::read(&path, kind).map_err(|error| refuse(error.to_string()))?;
+                // Its tokens would pass, and fail far from here. An empty library is a library all the same.
+                if let Some(cause) = kind.mistaken("", &text).filter(|_| !text.trim().is_empty()) {
+                    return Err(InputError::new(&file, &text, 0..0, cause).into());
+                }
+                included.extend(self.sources.add(&file, &text)?);
                 included.pop();
             }
         }

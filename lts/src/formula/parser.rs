@@ -5,7 +5,8 @@ use ta_bes::{Operator, Sign};
 
 use super::syntax::{Action, Boolean, Name, Regular, StateFormula, Temporal, multi_action};
 use super::tokens::{Dialect, Kind, Sources, Token};
-use crate::{Error, Pattern};
+use crate::Error;
+use crate::pattern::Patterns;
 
 /// Bounds the height of the syntax tree, and so the stack of all that walks it.
 const MAX_DEPTH: usize = 200;
@@ -28,11 +29,12 @@ struct Parser<'a> {
     tokens: &'a [Token],
     depth: usize,
     actions: Vec<Action>,
+    patterns: Patterns,
 }
 
 /// The formula, and the action formulas that it refers to.
 pub(super) fn parse(sources: &Sources, tokens: &[Token]) -> Result<(StateFormula, Vec<Action>), Error> {
-    let mut parser = Parser { sources, tokens, depth: 0, actions: Vec::new() };
+    let mut parser = Parser { sources, tokens, depth: 0, actions: Vec::new(), patterns: Patterns::default() };
     let formula = parser.boolean(Parser::state_operand)?;
     if parser.tokens[0].kind != Kind::End {
         return Err(parser.expected("the end of the formula"));
@@ -217,9 +219,8 @@ impl<'a> Parser<'a> {
         if !is_pattern {
             return Ok(Name::Exactly(text));
         }
-        Pattern::new(&text)
-            .map(Name::Matching)
-            .map_err(|error| self.sources.error(first, error.to_string()).into())
+        let pattern = self.patterns.compile(&text);
+        pattern.map(Name::Matching).map_err(|cause| self.sources.error(first, cause).into())
     }
 
     fn bare_action(&mut self) -> Result<Name, Error> {

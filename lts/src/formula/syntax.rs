@@ -3,7 +3,8 @@
 use ta_bes::{Operator, Sign};
 
 use super::tokens::Token;
-use crate::{Error, Label, Labels, Pattern};
+use crate::pattern::Matcher;
+use crate::{Error, Label, Labels};
 
 /// The connectives, which action formulas and state formulas share.
 #[derive(Clone, Debug)]
@@ -32,7 +33,7 @@ pub(super) type StateFormula = Boolean<Temporal>;
 #[derive(Clone, Debug)]
 pub(super) enum Name {
     Exactly(String),
-    Matching(Pattern),
+    Matching(Matcher),
     /// mCRL2's notation, as [`multi_action`] gives it.
     MultiAction(Vec<String>),
 }

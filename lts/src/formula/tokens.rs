@@ -4,7 +4,11 @@ use std::ops::Range;
 
 use logos::{Lexer, Logos};
 
+use crate::file::MAX_MEBIBYTES;
 use crate::{Error, InputError};
+
+/// Of a formula and its libraries together.
+const MAX_TOKENS: usize = 1_000_000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Dialect {
@@ -15,7 +19,8 @@ pub(super) enum Dialect {
 #[derive(Logos, Clone, Copy, Debug, PartialEq)]
 #[logos(skip r"\s+")]
 pub(super) enum Kind {
-    #[regex(r"[A-Za-z_][A-Za-z0-9_']*")]
+    /// Whatever lies beyond ASCII counts as a letter.
+    #[regex(r"[A-Za-z_[^\x00-\x7f\s]][A-Za-z0-9_'[^\x00-\x7f\s]]*")]
     Word,
     #[regex(r#""([^"\\\n]|\\.)*""#)]
     String,
@@ -45,20 +50,37 @@ pub(super) struct Token {
 pub(super) struct Sources {
     pub(super) dialect: Dialect,
     files: Vec<(String, String)>,
+    tokens: usize,
+    bytes: usize,
 }
 
 impl Sources {
     pub(super) fn new(dialect: Dialect) -> Self {
-        Self { dialect, files: Vec::new() }
+        Self { dialect, files: Vec::new(), tokens: 0, bytes: 0 }
     }
 
     /// The tokens of one more file. The last is [`Kind::End`].
     pub(super) fn add(&mut self, name: &str, text: &str) -> Result<Vec<Token>, Error> {
         let (file, mut tokens) = (self.files.len(), Vec::new());
+        self.bytes += text.len();
+        if file > 0 && self.bytes as u64 > MAX_MEBIBYTES << 20 {
+            let cause =
+                format!("with its libraries the formula is larger than the limit of {MAX_MEBIBYTES} MiB");
+            return Err(InputError::new(name, text, 0..0, cause).into());
+        }
         self.files.push((name.to_owned(), text.to_owned()));
         for (kind, span) in Kind::lexer(text).spanned() {
             match (kind, self.dialect) {
                 (Ok(Kind::MclComment), Dialect::Mcl) | (Ok(Kind::McfComment), Dialect::Mcf) => {}
+                (Ok(_), _) if self.tokens + tokens.len() == MAX_TOKENS => {
+                    return Err(InputError::new(
+                        name,
+                        text,
+                        span,
+                        "the formula has more than a million tokens",
+                    )
+                    .into());
+                }
                 (Ok(kind), _) => tokens.push(Token { kind, file, span }),
                 (Err(()), _) => {
                     let is_open = text[span.start..].starts_with(['(', '"', '\'']);
@@ -68,6 +90,7 @@ impl Sources {
                 }
             }
         }
+        self.tokens += tokens.len();
         let end = text.trim_end().len();
         tokens.push(Token { kind: Kind::End, file, span: end..end });
         Ok(tokens)
@@ -75,6 +98,15 @@ impl Sources {
 
     pub(super) fn text(&self, token: &Token) -> &str {
         &self.files[token.file].1[token.span.clone()]
+    }
+
+    /// The text of some tokens, with the spaces between those that are neighbours on a line.
+    pub(super) fn spelling(&self, tokens: &[Token]) -> String {
+        let gaps = tokens.array_windows().map(|[before, after]| {
+            let gap = self.files[after.file].1.get(before.span.end..after.span.start);
+            gap.filter(|gap| before.file == after.file && gap.bytes().all(|byte| byte == b' ')).unwrap_or("")
+        });
+        tokens.iter().zip(gaps.chain([""])).flat_map(|(token, gap)| [self.text(token), gap]).collect()
     }
 
     pub(super) fn file_name(&self, token: &Token) -> &str {

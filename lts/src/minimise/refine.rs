@@ -11,8 +11,9 @@
 
 use super::partition::{CLEAN, Partition};
 use super::signatures::{Entry, Groups};
-use crate::Label;
 use crate::explicit::{Rows, Step};
+use crate::system::unless;
+use crate::{Error, Label};
 
 /// In place of a group: the state is dirty, and waits for its signature.
 const DIRTY: u32 = CLEAN - 1;
@@ -21,7 +22,10 @@ const DIRTY: u32 = CLEAN - 1;
 const DENSE: usize = 32;
 
 /// The block of each state.
-pub(super) fn coarsest_partition<const BRANCHING: bool>(steps: &Rows<Step>) -> Vec<u32> {
+pub(super) fn coarsest_partition<const BRANCHING: bool>(
+    steps: &Rows<Step>,
+    must_stop: &dyn Fn() -> bool,
+) -> Result<Vec<u32>, Error> {
     let reversed = steps.entries().map(|(source, (label, target))| (target, source, label));
     let internal =
         reversed.clone().filter(|entry| entry.2 == Label::TAU).take(if BRANCHING { usize::MAX } else { 0 });
@@ -35,11 +39,12 @@ pub(super) fn coarsest_partition<const BRANCHING: bool>(steps: &Rows<Step>) -> V
         dirty: steps.numbers().collect(),
     };
     while !refiner.dirty.is_empty() {
+        unless(must_stop)?;
         refiner.group_dirty_states();
         let moved = refiner.partition.split(&refiner.dirty, &refiner.group_of, &refiner.groups.groups);
         refiner.spread_dirt(&moved);
     }
-    refiner.partition.block_of
+    Ok(refiner.partition.block_of)
 }
 
 struct Refiner<'a, const BRANCHING: bool> {

@@ -1,9 +1,11 @@
-//! What a test is for, and which actions the tester controls.
+//! What a test is for.
 
 use std::path::Path;
 
 use crate::explicit::Rows;
-use crate::{Error, InputError, Labels, Lts, Pattern};
+use crate::file::{self, Kind};
+use crate::pattern::{Matcher, Patterns};
+use crate::{Error, InputError, Labels, Lts};
 
 /// How a state of a purpose judges the runs that reach it. In a set of states the greatest counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,7 +19,7 @@ pub(super) enum Judgement {
 ///
 /// Self-loops labelled `ACCEPT` or `REFUSE` mark its final states. `*` stands for every action that
 /// no other transition of the state admits, and without it such actions leave the state as it is. Any
-/// other label admits the action of that name, and those that match it as a [`Pattern`].
+/// other label admits the action of that name, and those that match it as a [`Pattern`](crate::Pattern).
 #[derive(Clone, Debug)]
 pub struct Purpose {
     pub(super) initial: u32,
@@ -30,13 +32,13 @@ pub struct Purpose {
 #[derive(Clone, Debug)]
 struct Condition {
     text: String,
-    pattern: Pattern,
+    pattern: Matcher,
 }
 
 impl Purpose {
     /// The purpose in an `.aut` file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::parse(&path.as_ref().display().to_string(), &crate::file::read(path.as_ref())?)
+        Self::parse(&path.as_ref().display().to_string(), &file::read(path.as_ref(), Kind::Transitions)?)
     }
 
     /// Reads `text`, which errors will call `file`.
@@ -48,7 +50,7 @@ impl Purpose {
             Error::from(InputError::new(file, text, start..start + name.len(), message))
         };
         let mut judgements = vec![Judgement::Open; automaton.steps.len()];
-        let (mut conditions, mut steps) = (Vec::new(), Vec::new());
+        let (mut conditions, mut steps, mut patterns) = (Vec::new(), Vec::new(), Patterns::default());
         for (source, name, target) in automaton.transitions() {
             let judgement = &mut judgements[source as usize];
             match name {
@@ -57,7 +59,7 @@ impl Purpose {
                 "*" => steps.push((source, (None, target))),
                 _ => {
                     steps.push((source, (Some(conditions.len()), target)));
-                    let pattern = Pattern::new(name).map_err(|error| fault(name, error.to_string()))?;
+                    let pattern = patterns.compile(name).map_err(|cause| fault(name, cause))?;
                     conditions.push(Condition { text: name.to_owned(), pattern });
                 }
             }
@@ -87,49 +89,5 @@ impl Purpose {
         targets(&|condition| condition.is_some_and(|at| admitting[at]))
             .or_else(|| targets(&|condition| condition.is_none()))
             .unwrap_or_else(|| vec![state])
-    }
-}
-
-/// Which visible actions are inputs of the system; the rest are its outputs. By default an input has a
-/// `?` before any `!`.
-#[derive(Clone, Debug)]
-pub struct Interface {
-    lists_inputs: bool,
-    listed: Vec<Pattern>,
-}
-
-impl Default for Interface {
-    fn default() -> Self {
-        Self { lists_inputs: true, listed: vec![Pattern::new("[^!]*[?].*").expect("it is well formed")] }
-    }
-}
-
-impl Interface {
-    /// The interface in an `.io` file.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::parse(&path.as_ref().display().to_string(), &crate::file::read(path.as_ref())?)
-    }
-
-    /// Reads a line `input` or `output`, and then one [`Pattern`] a line, in double quotes or not.
-    pub fn parse(file: &str, text: &str) -> Result<Self, Error> {
-        let mut lines = (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty());
-        let (number, heading) = lines.next().unwrap_or((1, ""));
-        if !matches!(heading, "input" | "output") {
-            return Err(InputError::in_line(file, number, heading, "expected `input` or `output`").into());
-        }
-        let pattern = |(number, line): (usize, &str)| {
-            let bare = line.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(line);
-            Pattern::new(bare).map_err(|error| InputError::in_line(file, number, line, error.to_string()))
-        };
-        Ok(Self { lists_inputs: heading == "input", listed: lines.map(pattern).collect::<Result<_, _>>()? })
-    }
-
-    pub(super) fn is_input(&self, name: &str) -> Result<bool, Error> {
-        for pattern in &self.listed {
-            if pattern.matches(name)? {
-                return Ok(self.lists_inputs);
-            }
-        }
-        Ok(!self.lists_inputs)
     }
 }

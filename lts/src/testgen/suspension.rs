@@ -76,4 +76,8 @@ impl<S: TransitionSystem> TransitionSystem for Suspension<'_, S> {
     fn labels(&self) -> &Labels {
         &self.labels
     }
+
+    fn go_on(&mut self) -> Result<(), Error> {
+        self.specification.go_on()
+    }
 }

@@ -33,7 +33,8 @@ fn huge_counts_and_state_numbers_take_no_memory() {
 fn bad_files_are_refused_with_their_line() {
     let long = format!("des (0,1,1)\n(0,{},0)", "a".repeat(1 << 20));
     for (text, expected) in [
-        (&b""[..], "f:1: expected the header"),
+        (&b""[..], "f:1: this is an empty file, not a transition system"),
+        (b"(0,a,0)", "f:1: expected the header"),
         (
             b"des (0, 99999999999999, 1)\n(0,a,0)",
             "f:1: the header promises 99999999999999 transitions, but 1 follow",

@@ -1,5 +1,6 @@
 //! Each tool against a plain twin that is written from its definition, on random systems.
 
+mod cancellation;
 mod files;
 mod formulas;
 mod relations;

@@ -13,6 +13,7 @@ const REMEMBERED: usize = 1 << 16;
 /// every label is known from the start, and memory does not grow with the states that are met.
 ///
 /// A fault is reported with its state, but without the actions that lead there.
+#[doc(hidden)]
 pub struct ByRegion<'a>(StateSpace<'a>);
 
 /// The root above several initial states is the empty one.
@@ -20,6 +21,7 @@ type Name = Arc<[i32]>;
 
 impl<'a> StateSpace<'a> {
     /// The same system with other names for its states. A million labels or more are unsupported.
+    #[doc(hidden)]
     pub fn by_region(mut self) -> Result<ByRegion<'a>, crate::Error> {
         action::all_names(self.network)?.iter().for_each(|name| _ = self.labels.intern(name));
         self.knows_paths = false;
@@ -27,6 +29,7 @@ impl<'a> StateSpace<'a> {
     }
 
     /// The number of a state that a [`ByRegion`] of the same model has given out.
+    #[doc(hidden)]
     pub fn number_of(&mut self, region: &[i32]) -> Result<u32, Error> {
         let initial = self.initial()?;
         if region.is_empty() {
@@ -66,5 +69,9 @@ impl TransitionSystem for ByRegion<'_> {
 
     fn labels(&self) -> &Labels {
         self.0.labels()
+    }
+
+    fn go_on(&mut self) -> Result<(), Error> {
+        self.0.go_on()
     }
 }

@@ -1,11 +1,11 @@
 //! The options of the compositional engine, from the command line and from a project file.
 
-use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use serde::Deserialize;
+use tacheck::bes::file::{self, Kind};
 use tacheck::model::{Diagnostic, Severity, Source};
 use tacheck::{Error, Model, Options};
 use toml::Spanned;
@@ -15,6 +15,10 @@ use crate::job::Job;
 
 const HEADING: &str = "Compositional proofs (each implies --engine compositional)";
 const PROJECT_FORMAT: u32 = 1;
+
+/// Of a project file, and of a file of increments.
+const MAX_PROJECT_MEBIBYTES: u64 = 1;
+const MAX_INCREMENTS_MEBIBYTES: u64 = 16;
 
 #[derive(Args, Clone, Default, PartialEq)]
 pub(crate) struct Compose {
@@ -71,7 +75,7 @@ struct Project {
 pub(crate) fn prepare(job: &Job, check: &Check, options: Options) -> Result<(Model, Options), Error> {
     let (mut job, mut compose) = (job.clone(), check.compose.clone());
     let mut path = check.model.clone().unwrap_or_default();
-    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
+    if Kind::of(&path) == Some(Kind::Project) {
         let (project, folder) = (Project::read(&path)?, path.with_file_name(""));
         job.bip.fill_in(project.root, project.package_path.iter().map(|own| folder.join(own)));
         compose.method = compose.method.or(project.method);
@@ -116,7 +120,9 @@ impl Compose {
             options = options.assume(model.assumption(text)?);
         }
         if let Some(path) = &self.increments {
-            options = with_increments(&read(path)?, model, options)?;
+            let file = read(path, Kind::Increments, MAX_INCREMENTS_MEBIBYTES)?;
+            options = with_increments(&file, model, options)
+                .map_err(|error| mistaken(&file, Kind::Increments).unwrap_or(error))?;
         }
         Ok(options.method(method).list_invariants(self.invariants))
     }
@@ -124,17 +130,21 @@ impl Compose {
 
 /// Names stand between blanks, and `#` begins a comment.
 fn with_increments(file: &Source, model: &Model, options: Options) -> Result<Options, Diagnostic> {
-    let lines = file.text().lines().map(|line| line.split('#').next().unwrap_or_default().split_whitespace());
-    let lines: Vec<Vec<_>> =
-        lines.map(Iterator::collect).filter(|names: &Vec<_>| !names.is_empty()).collect();
-    let mut found = model.components(&lines.concat()).into_iter();
+    if file.text().trim().is_empty() {
+        return Err(error("there are no increments"));
+    }
     let mut is_taken = vec![false; model.network().processes().len()];
-    lines.iter().try_fold(options, |options, names| {
+    let lines = file.text().lines().map(|line| line.split('#').next().unwrap_or_default().split_whitespace());
+    let names = lines.enumerate().flat_map(|(line, names)| names.map(move |name| (line, name)));
+    // Each name takes a process, so one of so many is sure to be refused.
+    let (lines, names): (Vec<_>, Vec<_>) = names.take(is_taken.len() + 1).unzip();
+    let mut found = names.iter().zip(model.components(&names));
+    lines.chunk_by(PartialEq::eq).try_fold(options, |options, line| {
         let mut increment = Vec::new();
-        for (name, processes) in names.iter().zip(&mut found) {
+        for (name, processes) in found.by_ref().take(line.len()) {
             let start = name.as_ptr().addr() - file.text().as_ptr().addr();
             let refuse =
-                |why: &str| Err(error_at(file, start..start + name.len(), format!("`{name}` {why}")));
+                |why: &str| Err(error_at(file, start..start + name.len(), format!("`{name:.200}` {why}")));
             if processes.is_empty() {
                 return refuse("is no component of the model");
             }
@@ -149,9 +159,12 @@ fn with_increments(file: &Source, model: &Model, options: Options) -> Result<Opt
 
 impl Project {
     fn read(path: &Path) -> Result<Self, Diagnostic> {
-        let file = read(path)?;
-        let project: Self = toml::from_str(file.text())
-            .map_err(|fault| error_at(&file, fault.span().unwrap_or_default(), fault.message().to_owned()))?;
+        let file = read(path, Kind::Project, MAX_PROJECT_MEBIBYTES)?;
+        let project: Self = toml::from_str(file.text()).map_err(|fault| {
+            let span = fault.span().unwrap_or_default();
+            mistaken(&file, Kind::Project)
+                .unwrap_or_else(|| error_at(&file, span, fault.message().to_owned()))
+        })?;
         if *project.format.get_ref() != PROJECT_FORMAT {
             let message = format!("this tacheck reads only project files of format {PROJECT_FORMAT}");
             return Err(error_at(&file, project.format.span(), message));
@@ -160,10 +173,16 @@ impl Project {
     }
 }
 
-fn read(path: &Path) -> Result<Source, Diagnostic> {
+fn read(path: &Path, kind: Kind, mebibytes: u64) -> Result<Source, Diagnostic> {
     let name = path.display().to_string();
-    let text = fs::read_to_string(path).map_err(|cause| error(format!("cannot read {name}: {cause}")))?;
+    let text =
+        file::read(path, kind, mebibytes).map_err(|cause| error(format!("cannot read {name}: {cause}")))?;
     Ok(Source::new(name, text))
+}
+
+/// Says what a file is, if it is plainly not of the expected kind.
+fn mistaken(file: &Source, expected: Kind) -> Option<Diagnostic> {
+    expected.mistaken(file.name(), file.text()).map(|message| error_at(file, 0..0, message))
 }
 
 fn error(message: impl Into<String>) -> Diagnostic {

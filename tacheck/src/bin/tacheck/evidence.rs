@@ -100,9 +100,7 @@ impl Job {
 
     /// Ends the work that was undertaken as inconclusive.
     fn fall_short(&self, reason: String) {
-        let mut outcome = Outcome::default();
-        outcome.reason = Some(reason);
-        self.conclude(outcome);
+        self.conclude(crate::team::inconclusive(reason));
     }
 }
 

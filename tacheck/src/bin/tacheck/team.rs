@@ -82,7 +82,8 @@ fn publish(json: bool, fill: impl FnOnce(&mut Report) -> io::Result<()>) -> Stat
     report.status()
 }
 
-fn inconclusive(reason: impl ToString) -> Outcome {
+/// An outcome without a verdict.
+pub(crate) fn inconclusive(reason: impl ToString) -> Outcome {
     let mut outcome = Outcome::default();
     outcome.reason = Some(reason.to_string());
     outcome

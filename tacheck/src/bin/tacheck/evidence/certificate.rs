@@ -1,6 +1,5 @@
 //! `--certificate` and `tacheck certify`.
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -82,7 +81,7 @@ pub(crate) struct Certify {
 impl Certify {
     pub(crate) fn run(&self, job: &Job, options: &Options) -> Result<(), Error> {
         let (model, name) = (job.load(&self.model)?, self.certificate.display());
-        let file = File::open(&self.certificate)
+        let file = tacheck::bes::file::open(&self.certificate)
             .map_err(|error| Diagnostic::new(Severity::Error, format!("cannot read {name}: {error}")))?;
         job.undertake(format!("{name} proves its claims about {}", self.model.display()));
         let claims = model.certify(file, options)?;

@@ -1,10 +1,10 @@
 //! `bes solve`.
 
 use std::convert::Infallible;
-use std::fs;
 use std::path::Path;
 
 use serde_json::json;
+use tacheck::bes::file::{self, Kind};
 use tacheck::bes::{Diagnostic, Equations, Error, Name, Solve, Solver};
 use tacheck::cluster::Terms;
 
@@ -14,6 +14,8 @@ use super::{Reply, decided, nothing};
 use crate::job::Job;
 use crate::report::{Finding, counted};
 use crate::shared::files::write_atomically;
+
+const MAX_MEBIBYTES: u64 = 4096;
 
 struct Solution {
     value: bool,
@@ -60,7 +62,7 @@ pub(super) fn solve(job: &Job, file: &Path, name: Name, output: Option<&Path>) -
 }
 
 fn read(file: &Path) -> Result<Equations, Failure> {
-    let text = fs::read_to_string(file)
+    let text = file::read(file, Kind::Equations, MAX_MEBIBYTES)
         .map_err(|error| Failure::bad(format!("cannot read {}: {error}", file.display())))?;
     Ok(Equations::parse(&file.display().to_string(), &text).map_err(tacheck::lts::Error::from)?)
 }

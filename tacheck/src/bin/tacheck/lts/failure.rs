@@ -15,9 +15,7 @@ impl Failure {
     }
 
     pub(super) fn inconclusive(reason: impl ToString) -> Self {
-        let mut outcome = Outcome::default();
-        outcome.reason = Some(reason.to_string());
-        Self::NoAnswer(Box::new(outcome))
+        Self::NoAnswer(Box::new(crate::team::inconclusive(reason)))
     }
 
     fn at(severity: Severity, error: InputError) -> Self {

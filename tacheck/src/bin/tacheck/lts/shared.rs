@@ -167,6 +167,13 @@ impl TransitionSystem for Named<'_> {
             Self::Model(space) => space.labels(),
         }
     }
+
+    fn go_on(&mut self) -> Result<(), Error> {
+        match self {
+            Self::File(_) => Ok(()),
+            Self::Model(space) => space.go_on(),
+        }
+    }
 }
 
 impl System<'_> {

@@ -1,9 +1,8 @@
 //! `.aut` files and models behind one transition system.
 
-use std::fs::File;
-use std::io::BufReader;
 use std::path::Path;
 
+use tacheck::bes::file::Kind;
 use tacheck::lts::{
     Error, Interface, Label, Labels, Lts, Pattern, Purpose, Relabelled, Relabelling, TestGraph,
     TransitionSystem,
@@ -89,12 +88,15 @@ impl<'a> Loader<'a> {
     }
 
     fn read(&self, path: &Path) -> Result<Source, Failure> {
-        if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("aut")) {
-            return Ok(Source::Model(Box::new(self.job.load(path)?)));
+        match Kind::of(path) {
+            None => Ok(Source::Model(Box::new(self.job.load(path)?))),
+            Some(Kind::Transitions) => Ok(Source::File(Lts::load(path, self.labels.clone())?)),
+            Some(other) => Err(Failure::bad(format!(
+                "{} is {}, not an .aut file or a model",
+                path.display(),
+                other.name()
+            ))),
         }
-        let name = path.display().to_string();
-        let file = File::open(path).map_err(|error| Error::Unreadable(name.clone(), error))?;
-        Ok(Source::File(Lts::read(&name, BufReader::new(file), self.labels.clone())?))
     }
 
     pub(super) fn space<'m>(&self, model: &'m Model) -> Result<StateSpace<'m>, Failure> {
@@ -150,6 +152,13 @@ impl TransitionSystem for System<'_> {
         match self {
             Self::File(lts) => lts.labels(),
             Self::Model(space) => space.labels(),
+        }
+    }
+
+    fn go_on(&mut self) -> Result<(), Error> {
+        match self {
+            Self::File(_) => Ok(()),
+            Self::Model(space) => space.go_on(),
         }
     }
 }

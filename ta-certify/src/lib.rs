@@ -49,6 +49,7 @@
 //! There is no `unsafe` code.
 
 #![forbid(unsafe_code)]
+#![cfg_attr(not(feature = "untrusted"), allow(dead_code, reason = "explanations read more of the semantics"))]
 
 #[cfg(feature = "compositional")]
 #[doc(hidden)]

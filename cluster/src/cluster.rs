@@ -5,8 +5,8 @@ use std::net::TcpStream;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use crate::dataflow::{Dataflow, Parcel};
 use crate::link::Link;
@@ -31,6 +31,16 @@ pub struct Traffic {
     pub batches: u64,
     /// All that timely wrote to the sockets, with its headers and progress reports.
     pub bytes: u64,
+}
+
+/// What a phase is for. A process that gives up on its own goes on to other business than the rest,
+/// and its batches must not be read as theirs.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Business {
+    Work,
+    Exchange,
+    /// Between two pieces of work.
+    Meeting,
 }
 
 /// One process's side of a phase.
@@ -66,23 +76,39 @@ impl Cluster {
 
     /// The traffic of all processes so far. All must ask.
     pub fn traffic(&mut self) -> Result<Traffic, Error> {
+        self.meet()?;
         let all = self.gather(&[self.messages, self.batches, self.bytes.load(Ordering::Relaxed)])?;
         let [messages, batches, bytes] = [0, 1, 2].map(|at| all.iter().map(|own| own[at]).sum());
         Ok(Traffic { messages, batches, bytes })
     }
 
+    /// Waits for all processes to be done with their last piece of work, and fails if one is still at it.
+    #[doc(hidden)]
+    pub fn meet(&mut self) -> Result<(), Error> {
+        self.swap(vec![vec![0]; self.team.count()], Business::Meeting).map(drop)
+    }
+
     /// One phase: lets every process's task work and receive until none is busy and nothing is under way.
     pub(crate) fn settle(&mut self, task: &mut dyn Task) -> Result<(), Error> {
+        self.phase(task, Business::Work)
+    }
+
+    fn phase(&mut self, task: &mut dyn Task, business: Business) -> Result<(), Error> {
         self.team.watch().check()?;
         self.dataflow.begin_phase();
         while !self.dataflow.has_phase_ended() {
             self.team.watch().check()?;
             while let Some(parcel) = self.dataflow.receive() {
+                if parcel.business != business {
+                    let (watch, rank) = (self.team.watch(), self.team.rank());
+                    let what = format!("is out of step with rank {rank}, as one of them has given up");
+                    return Err(watch.fail(watch.plan.blame(parcel.from, what)));
+                }
                 task.receive(parcel.from, &parcel.bytes);
             }
             let works = task.is_busy() && self.dataflow.may_take_turn();
             if works {
-                self.take_turn(task);
+                self.take_turn(task, business);
             }
             if !task.is_busy() {
                 self.dataflow.rest();
@@ -93,20 +119,24 @@ impl Cluster {
         Ok(())
     }
 
-    fn take_turn(&mut self, task: &mut dyn Task) {
+    fn take_turn(&mut self, task: &mut dyn Task, business: Business) {
         let (from, mut batches) = (self.team.rank(), vec![Vec::new(); self.team.count()]);
         self.messages += task.work(&mut batches);
         task.receive(from, &std::mem::take(&mut batches[from]));
         let filled = batches.into_iter().enumerate().filter(|(_, bytes)| !bytes.is_empty());
-        let parcels: Vec<_> = filled.map(|(to, bytes)| Parcel { from, to, bytes }).collect();
+        let parcels: Vec<_> = filled.map(|(to, bytes)| Parcel { from, to, business, bytes }).collect();
         self.batches += parcels.len() as u64;
         self.dataflow.end_turn(parcels);
     }
 
     /// Sends each process its batch, and returns what each has sent to this one.
     pub(crate) fn exchange(&mut self, batches: Vec<Vec<u8>>) -> Result<Vec<Vec<u8>>, Error> {
+        self.swap(batches, Business::Exchange)
+    }
+
+    fn swap(&mut self, batches: Vec<Vec<u8>>, business: Business) -> Result<Vec<Vec<u8>>, Error> {
         let mut swap = Swap { outgoing: Some(batches), incoming: vec![Vec::new(); self.team.count()] };
-        self.settle(&mut swap).map(|()| swap.incoming)
+        self.phase(&mut swap, business).map(|()| swap.incoming)
     }
 
     /// Every process's value, by rank.

@@ -21,6 +21,7 @@ use timely::dataflow::operators::{Capability, ConnectLoop, Feedback, Operator};
 use timely::scheduling::Activator;
 use timely::worker::Worker;
 
+use crate::cluster::Business;
 use crate::link::Link;
 use crate::team::detach;
 
@@ -37,6 +38,7 @@ const PHASE: Time = 1 << 64;
 pub(crate) struct Parcel {
     pub(crate) from: usize,
     pub(crate) to: usize,
+    pub(crate) business: Business,
     #[serde(with = "serde_bytes")]
     pub(crate) bytes: Vec<u8>,
 }

@@ -4,6 +4,7 @@
 //! [`compare`], [`Confluent`], [`Formula::check`] and [`Purpose::test_graph`] each put their question
 //! as a Boolean equation system to [`ta_bes`], and so explore no more than the answer needs. Each has a
 //! twin whose name ends in `_on`, which shares that system among the processes of a [`ta_bes::Distributor`].
+//! An error of a twin may be known to one process only, which must then end the run.
 //!
 //! ```
 //! use ta_lts::{Bisimulation, Formula, Labels, Lts, Relation};

@@ -60,6 +60,8 @@ impl Model {
                     vec![at]
                 };
                 let together: Vec<_> = group.iter().map(|&at| queries[at].clone()).collect();
+                // If this fails, so does the search, and with the same cause.
+                let _ = cluster.meet();
                 found.extend(group.into_iter().zip(check_with_peers(
                     &self.network,
                     &together,

@@ -248,3 +248,29 @@ fn children_do_not_outlive_their_parent() {
     parent.assert_gives_up(&["interrupted"]);
     start(&["--memory-limit", "8K"]).assert_gives_up(&["memory limit"]);
 }
+
+/// It then never enters the search in which the other is waiting.
+#[test]
+fn a_process_that_is_cancelled_alone_ends_the_run() {
+    use tacheck::cluster::{Plan, Team};
+    use tacheck::{Cancellation, Model, Options, Verdict};
+
+    let port = Run::new(2, PATIENT).port;
+    let work = |rank| {
+        let hosts = vec![format!("127.0.0.1:{port}"), "127.0.0.1:0".into()];
+        let team = Team::join(Plan::new(hosts, rank, &[7; 16]).unwrap()).unwrap();
+        let model = Model::load("../fixtures/examples/fischer.xml").unwrap();
+        let (queries, cancellation) = ([model.query("A[] not deadlock").unwrap()], Cancellation::new());
+        let options = Options::new().cancellation(&cancellation);
+        let mut cluster = team.start(&model.terms(&queries, &options)).unwrap();
+        if rank == 0 {
+            cancellation.cancel();
+        }
+        let outcome = model.check_all_on(&mut cluster, &queries, &options).next().unwrap();
+        assert_eq!(outcome.verdict, Verdict::Inconclusive);
+        let fault = cluster.traffic().unwrap_err().to_string();
+        assert!(fault.contains("out of step"), "{fault}");
+        team.finish(3);
+    };
+    std::thread::scope(|scope| (0..2).for_each(|rank| _ = scope.spawn(move || work(rank))));
+}

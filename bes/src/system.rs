@@ -74,6 +74,13 @@ pub trait System {
         variable: &Self::Variable,
         operands: &mut Vec<Self::Variable>,
     ) -> Result<Operator, Self::Error>;
+
+    /// A distributed solver keeps the variables of one neighbourhood in one process, and scatters those
+    /// that have none.
+    #[doc(hidden)]
+    fn neighbourhood(&self, _: &Self::Variable) -> Option<u16> {
+        None
+    }
 }
 
 /// Why a system was not solved, or a diagnostic not accepted.

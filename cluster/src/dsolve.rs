@@ -1,6 +1,6 @@
 //! Boolean equation systems, solved by all processes together (Joubert and Mateescu's DSOLVE and MB-DSOLVE).
 //!
-//! A variable belongs to the process that its hash names (`keys`), which expands it and propagates its
+//! A variable belongs to the process that its hash or its neighbourhood names (`keys`), which expands it and propagates its
 //! value (`share`). Blocks take turns and terminate one at a time (`rounds`). Rank 0 asks the questions
 //! and gathers the diagnostic (`proof`), through the same interface as the sequential solver's.
 
@@ -19,7 +19,7 @@ use serde::de::DeserializeOwned;
 use ta_bes::{Distributor, Error, Solve, System};
 
 use self::deal::{Dealer, Hand};
-use self::keys::{Keyed, Operand, Source, owner};
+use self::keys::{Keyed, Operand, Source, key_of, owner, variable_of};
 use self::outbox::Outbox;
 use self::proof::Record;
 use self::rounds::{Finding, Order, Rounds};
@@ -58,10 +58,9 @@ impl Cluster {
         S: System<Variable: Serialize + DeserializeOwned, Error: Display>,
         E: From<Error<S::Error>>,
     {
-        let (mut source, processes, outbox) = (Keyed::new(system), self.team().count(), Outbox::of(self));
-        let keys = variables.into_iter().map(|variable| wire::encode(&variable));
-        let keys = &mut keys.filter(|key| owner(key, processes) != 0);
-        self.settle(&mut Dealer { source: &mut source, keys, outbox, is_done: false }).map_err(lost)?;
+        let (mut source, outbox) = (Keyed::new(system), Outbox::of(self));
+        let variables = &mut variables.into_iter();
+        self.settle(&mut Dealer { source: &mut source, variables, outbox, is_done: false }).map_err(lost)?;
         self.lead(source, ask)
     }
 
@@ -146,7 +145,8 @@ impl<S: System<Variable: Serialize + DeserializeOwned, Error: Display>> Solve<S>
         }
         let (mut roots, mut owners) = (vec![Vec::new(); self.processes()], Vec::new());
         for variable in variables {
-            let (key, block) = (wire::encode(variable), self.source.system.block(variable).rank);
+            let (key, block) =
+                (key_of(&self.source.system, variable), self.source.system.block(variable).rank);
             let owner = owner(&key, roots.len());
             wire::put(&Operand { key: &key, block, is_question: true }, &mut roots[owner]);
             owners.push(owner);
@@ -163,11 +163,11 @@ impl<S: System<Variable: Serialize + DeserializeOwned, Error: Display>> Solve<S>
             return Ok(true);
         }
         self.value(root)?;
-        let (key, processes) = (wire::encode(root), self.processes());
+        let (key, processes) = (key_of(&self.source.system, root), self.processes());
         let (owner, budget) = (owner(&key, processes), about.div_ceil(processes));
         let finding = self.order(|rank| Order::Explain { root: (rank == owner).then_some(&key), budget })?;
         let Finding::Records(Some(records)) = finding else { return Ok(false) };
-        let decode = |Record { key, cause }| (wire::decode(key), cause.map(wire::decode));
+        let decode = |Record { key, cause }| (variable_of(key), cause.map(variable_of));
         self.causes.extend(wire::each(&records).map(decode));
         Ok(true)
     }

@@ -163,4 +163,12 @@ impl TransitionSystem for &Lts {
     fn labels(&self) -> &Labels {
         &self.labels
     }
+
+    /// States are mostly numbered as they were explored, so a chain has consecutive numbers. Runs are
+    /// short enough for a wide frontier to reach every process.
+    fn neighbourhood(&self, state: &u32) -> Option<u16> {
+        const LONGEST_RUN: u32 = 64;
+        const FEWEST_RUNS: u32 = 256;
+        Some((state / (self.steps.len() as u32 / FEWEST_RUNS).clamp(1, LONGEST_RUN)) as u16)
+    }
 }

@@ -28,6 +28,12 @@ pub trait TransitionSystem {
         Ok(())
     }
 
+    /// A number that a state shares with those near it. See `ta_bes::System::neighbourhood`.
+    #[doc(hidden)]
+    fn neighbourhood(&self, _: &Self::State) -> Option<u16> {
+        None
+    }
+
     /// The same system, on which every tool fails with [`Error::Cancelled`] soon after `must_stop` gives
     /// true. That is asked for each state, so it should be cheap.
     fn until<F: Fn() -> bool>(self, must_stop: F) -> Until<Self, F>
@@ -64,6 +70,10 @@ impl<S: TransitionSystem, F: Fn() -> bool> TransitionSystem for Until<S, F> {
         unless(&self.must_stop)?;
         self.system.go_on()
     }
+
+    fn neighbourhood(&self, state: &S::State) -> Option<u16> {
+        self.system.neighbourhood(state)
+    }
 }
 
 /// Cancels the work if it must stop.
@@ -88,6 +98,10 @@ impl<S: TransitionSystem + ?Sized> TransitionSystem for &mut S {
 
     fn go_on(&mut self) -> Result<(), Error> {
         (**self).go_on()
+    }
+
+    fn neighbourhood(&self, state: &S::State) -> Option<u16> {
+        (**self).neighbourhood(state)
     }
 }
 

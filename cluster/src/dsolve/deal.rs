@@ -1,8 +1,12 @@
 //! A system that only rank 0 holds, dealt out so that each other process has just its own equations.
 
-use ta_bes::{Block, Operator, Sign};
+use std::fmt::Display;
 
-use super::keys::{Equation, Keys, Source};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use ta_bes::{Block, Operator, Sign, System};
+
+use super::keys::{Equation, Keyed, Keys, Source, key_of, owner};
 use super::outbox::Outbox;
 use crate::cluster::Task;
 use crate::wire;
@@ -10,15 +14,15 @@ use crate::wire;
 /// An [`Equation`] as it travels: the operator's decisive value, the block's rank and default value, and the operands.
 type Card<'a> = (bool, u32, bool, &'a [u8]);
 
-pub(super) struct Dealer<'a> {
-    pub(super) source: &'a mut dyn Source,
+pub(super) struct Dealer<'a, S: System> {
+    pub(super) source: &'a mut Keyed<S>,
     /// The variables that are still to be sent.
-    pub(super) keys: &'a mut dyn Iterator<Item = Vec<u8>>,
+    pub(super) variables: &'a mut dyn Iterator<Item = S::Variable>,
     pub(super) outbox: Outbox,
     pub(super) is_done: bool,
 }
 
-impl Task for Dealer<'_> {
+impl<S: System<Variable: Serialize + DeserializeOwned, Error: Display>> Task for Dealer<'_, S> {
     fn receive(&mut self, _: usize, _: &[u8]) {}
 
     fn is_busy(&self) -> bool {
@@ -27,10 +31,10 @@ impl Task for Dealer<'_> {
 
     fn work(&mut self, batches: &mut [Vec<u8>]) -> u64 {
         while !self.outbox.is_full() && !self.is_done {
-            let key = self.keys.next();
+            let key = self.variables.next().map(|variable| key_of(&self.source.system, &variable));
             self.is_done = key.is_none();
             // An equation that fails is left out. It is asked for again here if its owner misses it.
-            if let Some(key) = key
+            if let Some(key) = key.filter(|key| owner(key, batches.len()) != 0)
                 && let Ok(Equation { operator, block, operands }) = self.source.equation(&key)
             {
                 let card: Card = (operator.decisive(), block.rank, block.sign.default_value(), operands);

@@ -22,9 +22,29 @@ pub(super) struct Operand<'a> {
     pub(super) is_question: bool,
 }
 
+/// Appends the key of a variable: its neighbourhood, and then itself.
+fn put_key<S: System<Variable: Serialize>>(system: &S, variable: &S::Variable, key: &mut Vec<u8>) {
+    wire::put(&(system.neighbourhood(variable), variable), key);
+}
+
+pub(super) fn key_of<S: System<Variable: Serialize>>(system: &S, variable: &S::Variable) -> Vec<u8> {
+    let mut key = Vec::new();
+    put_key(system, variable, &mut key);
+    key
+}
+
+pub(super) fn variable_of<V: DeserializeOwned>(key: &[u8]) -> V {
+    wire::decode::<(Option<u16>, V)>(key).1
+}
+
 /// The process that owns a variable. The table inside it goes by other bits of the hash.
 pub(super) fn owner(key: &[u8], processes: usize) -> usize {
-    (usize::from((FxBuildHasher.hash_one(key) >> 36) as u16) * processes) >> u16::BITS
+    let hash = match wire::decode::<Option<u16>>(key) {
+        // The golden ratio spreads consecutive numbers evenly.
+        Some(neighbourhood) => neighbourhood.wrapping_mul(40_503),
+        None => (FxBuildHasher.hash_one(key) >> 36) as u16,
+    };
+    (usize::from(hash) * processes) >> u16::BITS
 }
 
 #[derive(Default)]
@@ -87,7 +107,7 @@ impl<S: System<Variable: Serialize + DeserializeOwned>> Keyed<S> {
     }
 
     pub(super) fn expand(&mut self, key: &[u8]) -> Result<Equation<'_>, Error<S::Error>> {
-        let variable = wire::decode(key);
+        let variable = variable_of(key);
         self.operands.clear();
         self.encoded.clear();
         let operator = self.system.equation(&variable, &mut self.operands).map_err(Error::System)?;
@@ -98,7 +118,7 @@ impl<S: System<Variable: Serialize + DeserializeOwned>> Keyed<S> {
                 return Err(Error::BlockOrder);
             }
             self.key.clear();
-            wire::put(operand, &mut self.key);
+            put_key(&self.system, operand, &mut self.key);
             wire::put(
                 &Operand { key: &self.key, block: used.rank, is_question: used != block },
                 &mut self.encoded,

@@ -38,6 +38,13 @@ impl Outbox {
         self.messages >= 8192
     }
 
+    /// Takes out the messages that this process has sent to itself, if there are any, and gives its rank.
+    /// They still count, so that a turn has an end.
+    pub(super) fn take_own(&mut self) -> Option<(usize, Vec<u8>)> {
+        let batch = std::mem::take(&mut self.batches[self.rank]);
+        (!batch.is_empty()).then_some((self.rank, batch))
+    }
+
     /// Moves the messages to the empty `batches`. Returns how many are for other processes.
     pub(super) fn flush(&mut self, batches: &mut [Vec<u8>]) -> u64 {
         self.batches.swap_with_slice(batches);

@@ -101,7 +101,12 @@ impl Task for Gathering<'_> {
 
     /// What cannot be explained stays in the queue, which tells that the proof is not whole.
     fn work(&mut self, batches: &mut [Vec<u8>]) -> u64 {
-        while self.may_explain() && !self.outbox.is_full() {
+        while !self.outbox.is_full() {
+            if !self.may_explain() {
+                let Some((rank, batch)) = self.outbox.take_own() else { break };
+                self.receive(rank, &batch);
+                continue;
+            }
             self.budget -= 1;
             match self.explain(self.queue[0]) {
                 Ok(()) => drop(self.queue.pop_front()),

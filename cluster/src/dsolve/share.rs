@@ -304,13 +304,17 @@ impl Task for Stint<'_> {
         !self.share.news.is_empty() || !self.share.outbox.is_empty() || self.may_expand()
     }
 
-    /// Values go first, as they may make expansion needless.
+    /// Values go first, as they may make expansion needless. A chain within this process is followed in
+    /// one turn, since turns keep pace with the other processes.
     fn work(&mut self, batches: &mut [Vec<u8>]) -> u64 {
         while !self.share.outbox.is_full() {
             match self.share.news.pop_front() {
                 Some(decided) => self.share.announce(decided, |_| true),
                 None if self.may_expand() => self.expand_next(),
-                None => break,
+                None => match self.share.outbox.take_own() {
+                    Some((rank, batch)) => self.receive(rank, &batch),
+                    None => break,
+                },
             }
         }
         self.share.outbox.flush(batches)

@@ -75,3 +75,19 @@ fn the_four_tools_give_what_they_give_in_one_process() {
         }
     });
 }
+
+#[test]
+fn a_chain_of_states_seldom_passes_between_processes() {
+    const STATES: u64 = 8192;
+    let lines: String = (0..STATES).map(|state| format!("({state},a,{})\n", state + 1)).collect();
+    let text = format!("des (0,{STATES},{})\n{lines}", STATES + 1);
+    let chain = Lts::read("chain.aut", text.as_bytes(), Labels::default()).unwrap();
+    let formula = Formula::parse("formula.mcl", FORMULAS[0]).unwrap();
+    on_each_size(|cluster| {
+        if let Some(answer) = formula.check_on(cluster, &chain, usize::MAX).unwrap() {
+            assert_eq!((answer.holds, answer.evidence.transition_count()), (false, STATES));
+        }
+        let batches = cluster.traffic().unwrap().batches;
+        assert!(batches < STATES / 2, "{batches}");
+    });
+}

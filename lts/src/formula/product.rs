@@ -75,6 +75,10 @@ impl<S: TransitionSystem> System for Product<'_, S> {
         self.edges.graph.blocks[*node as usize]
     }
 
+    fn neighbourhood(&self, (_, state): &Variable<S>) -> Option<u16> {
+        self.edges.system.neighbourhood(state)
+    }
+
     fn equation(
         &mut self,
         variable: &Variable<S>,

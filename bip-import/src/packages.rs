@@ -97,15 +97,16 @@ impl Loader<'_> {
     fn read(&self, name: &ast::Name) -> Result<Source> {
         let relative = format!("{}.bip", name.text.replace('.', "/"));
         let paths: Vec<_> = self.folders.iter().map(|folder| folder.join(&relative)).collect();
-        let Some(path) = paths.iter().find(|path| path.is_file()) else {
+        let mut spellings = paths.iter().flat_map(|path| [path.clone(), path.with_extension("BIP")]);
+        let Some(path) = spellings.find(|path| path.is_file()) else {
             let tried: Vec<_> = paths.iter().map(|path| path.display().to_string()).collect();
             return Err(Problem::error(name.span, format!("cannot find the package `{name}`")).with_help(
                 format!("add its folder to the search path; there is no {}", tried.join(" or ")),
             ));
         };
         let shown = path.display().to_string();
-        let bytes = fs::read(path)
+        let bytes = fs::read(&path)
             .map_err(|error| Problem::error(name.span, format!("cannot read {shown}: {error}")))?;
-        Ok(Source::new(shown, String::from_utf8_lossy(&bytes)))
+        Ok(Source::new(shown, encoding_rs::UTF_8.decode(&bytes).0))
     }
 }

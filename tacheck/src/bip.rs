@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use bip_import::{Lint, Options};
+use ta_model::Diagnostic;
 
 use crate::error::complaint;
 use crate::input::{self, Format};
@@ -11,15 +12,10 @@ use crate::{Error, Model};
 impl Model {
     /// Reads a `.bip` file with a given root or search path. [`load`](Self::load) takes the defaults.
     pub fn load_bip(path: impl AsRef<Path>, options: &Options) -> Result<Self, Error> {
-        let (name, text) = read(path.as_ref())?;
-        Self::from_bip(&name, &text, options).map_err(Error::new)
+        read(path.as_ref(), |name, text| Self::from_bip(name, text, options))
     }
 
-    pub(crate) fn from_bip(
-        name: &str,
-        text: &str,
-        options: &Options,
-    ) -> Result<Self, Vec<ta_model::Diagnostic>> {
+    pub(crate) fn from_bip(name: &str, text: &str, options: &Options) -> Result<Self, Vec<Diagnostic>> {
         let import = bip_import::read(name, text, options)?;
         let mut model = Self::from(import.network);
         (model.format, model.warnings, model.time_unit) =
@@ -30,14 +26,14 @@ impl Model {
 
 /// Type-checks a `.bip` file, which may be a library without a root, or call external code.
 pub fn lint_bip(path: impl AsRef<Path>, options: &Options) -> Result<Lint, Error> {
-    let (name, text) = read(path.as_ref())?;
-    bip_import::lint(&name, &text, options).map_err(Error::new)
+    read(path.as_ref(), |name, text| bip_import::lint(name, text, options))
 }
 
-fn read(path: &Path) -> Result<(String, String), Error> {
+fn read<T>(path: &Path, import: impl FnOnce(&str, &str) -> Result<T, Vec<Diagnostic>>) -> Result<T, Error> {
     let name = path.display().to_string();
-    if Format::of(&name)? != Format::Bip {
+    if Format::of(&name) != Some(Format::Bip) {
         return Err(complaint(format!("{name} is no BIP model, so it has no root and no packages")).into());
     }
-    Ok((name, input::decode(&input::read(path)?).into_owned()))
+    let bytes = input::read(path)?;
+    import(&name, &input::decode(&bytes)).map_err(|faults| Error::about_file(&name, &bytes, faults))
 }

@@ -2,6 +2,8 @@
 
 use ta_model::{Diagnostic, Severity};
 
+use crate::input::{self, Format};
+
 /// Input that cannot be read, is ill formed, or asks for something that tacheck lacks.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{}", .diagnostics.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"))]
@@ -13,6 +15,11 @@ pub struct Error {
 impl Error {
     pub(crate) fn new(diagnostics: Vec<Diagnostic>) -> Self {
         Self { diagnostics, query: None }
+    }
+
+    /// The `faults` that were found in a file, unless it is no model of its format at all.
+    pub(crate) fn about_file(name: &str, bytes: &[u8], faults: Vec<Diagnostic>) -> Self {
+        Self::new(input::recognise(name, bytes, Format::of(name)).map_or(faults, |mistake| vec![mistake]))
     }
 
     pub(crate) fn in_query(self, text: &str) -> Self {

@@ -1,14 +1,18 @@
 //! Files: their bytes, their text and their format.
 
+mod recognise;
+
 use std::borrow::Cow;
-use std::fs;
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 use ta_model::Diagnostic;
 
+pub(crate) use self::recognise::recognise;
 use crate::error::complaint;
 
-const MAX_FILE_MEBIBYTES: u64 = 512;
+const MAX_FILE_MEBIBYTES: u64 = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -19,33 +23,49 @@ pub(crate) enum Format {
 }
 
 impl Format {
-    pub(crate) fn of(name: &str) -> Result<Self, Diagnostic> {
-        let extension = Path::new(name).extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        match extension.as_str() {
-            "xml" => Ok(Self::UppaalXml),
-            "xta" | "ta" => Ok(Self::UppaalText),
-            "tck" => Ok(Self::TChecker),
-            "bip" => Ok(Self::Bip),
-            "q" => Err(complaint(format!("{name} is a query file, not a model"))
-                .with_help("give the model first, then its queries")),
-            _ => Err(complaint(format!("cannot tell the format of {name}")).with_help(
-                "a model's name ends in .xml, .xta or .ta (UPPAAL), in .tck (TChecker) or in .bip",
-            )),
+    const ALL: [Self; 4] = [Self::UppaalXml, Self::UppaalText, Self::TChecker, Self::Bip];
+
+    /// The format that the extension of `name` promises.
+    pub(crate) fn of(name: &str) -> Option<Self> {
+        let extension = Path::new(name).extension()?.to_str()?.to_lowercase();
+        let is_old_uppaal = extension == "ta";
+        Self::ALL
+            .into_iter()
+            .find(|own| own.extension() == extension)
+            .or(is_old_uppaal.then_some(Self::UppaalText))
+    }
+
+    fn extension(self) -> &'static str {
+        match self {
+            Self::UppaalXml => "xml",
+            Self::UppaalText => "xta",
+            Self::TChecker => "tck",
+            Self::Bip => "bip",
+        }
+    }
+
+    pub(crate) fn description(self) -> &'static str {
+        match self {
+            Self::UppaalXml => "a UPPAAL model in XML",
+            Self::UppaalText => "a UPPAAL model in text",
+            Self::TChecker => "a TChecker model",
+            Self::Bip => "a BIP model",
         }
     }
 }
 
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     let name = path.display();
-    let unreadable = |error| complaint(format!("cannot read {name}: {error}"));
-    let metadata = fs::metadata(path).map_err(unreadable)?;
-    if metadata.is_dir() {
+    if path.is_dir() {
         return Err(complaint(format!("{name} is a folder, not a file")));
     }
-    if metadata.len() > MAX_FILE_MEBIBYTES << 20 {
-        return Err(complaint(format!("{name} is larger than the limit of {MAX_FILE_MEBIBYTES} MiB")));
+    // Counted while reading, since a pipe or a device has no length.
+    let (limit, mut bytes) = (MAX_FILE_MEBIBYTES << 20, Vec::new());
+    match File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)) {
+        Ok(length) if length as u64 <= limit => Ok(bytes),
+        Ok(_) => Err(complaint(format!("{name} is larger than the limit of {MAX_FILE_MEBIBYTES} MiB"))),
+        Err(cause) => Err(complaint(format!("cannot read {name}: {cause}"))),
     }
-    fs::read(path).map_err(unreadable)
 }
 
 /// UTF-8, or what a byte-order mark says.

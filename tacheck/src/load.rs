@@ -37,10 +37,17 @@ impl Model {
 
     /// Reads `contents` as if it were the file `name`.
     pub fn parse(name: &str, contents: impl AsRef<[u8]>) -> Result<Self, Error> {
-        let (format, bytes) = (Format::of(name)?, contents.as_ref());
-        if input::decode(bytes).trim().is_empty() {
-            return Err(complaint(format!("{name} is empty")).into());
-        }
+        let bytes = contents.as_ref();
+        let model = match Format::of(name) {
+            Some(format) => Self::read_as(format, name, bytes),
+            None => Err(vec![complaint(format!("cannot tell the format of {name}")).with_help(
+                "a model's name ends in .xml, .xta or .ta (UPPAAL), in .tck (TChecker) or in .bip",
+            )]),
+        };
+        model.map_err(|faults| Error::about_file(name, bytes, faults))
+    }
+
+    pub(crate) fn read_as(format: Format, name: &str, bytes: &[u8]) -> Result<Self, Vec<Diagnostic>> {
         let options = uppaal_import::Options::default();
         let model = match format {
             Format::UppaalXml => uppaal_import::read_xml(name, bytes, &options).map(Self::from_uppaal),
@@ -51,7 +58,7 @@ impl Model {
             Format::TChecker => tck_import::read(name, &input::decode(bytes))
                 .map(|import| Self { warnings: import.warnings, ..import.network.into() }),
         };
-        Ok(Self { format: Some(format), ..model.map_err(Error::new)? })
+        Ok(Self { format: Some(format), ..model? })
     }
 
     fn from_uppaal(import: uppaal_import::Import) -> Self {
@@ -86,16 +93,24 @@ impl Model {
 
     /// The queries of a `.q` file. A bad one does not spoil the others.
     pub fn load_queries(&self, path: impl AsRef<Path>) -> Result<Vec<Result<Query, Error>>, Error> {
-        Ok(self.written_queries(Some(path.as_ref()))?.into_iter().map(|(_, query)| query).collect())
+        let path = path.as_ref();
+        self.parse_queries(&path.display().to_string(), input::read(path)?)
+    }
+
+    /// Reads `contents` as if it were the query file `name`.
+    pub fn parse_queries(
+        &self,
+        name: &str,
+        contents: impl AsRef<[u8]>,
+    ) -> Result<Vec<Result<Query, Error>>, Error> {
+        Ok(query_texts(name, contents.as_ref())?.iter().map(|text| self.resolve(text)).collect())
     }
 
     /// The queries of a file, or else the saved ones. For this crate's commands only.
     #[doc(hidden)]
     pub fn written_queries(&self, file: Option<&Path>) -> Result<Vec<WrittenQuery>, Error> {
         let texts = match file {
-            Some(path) => {
-                uppaal_import::read_queries(&path.display().to_string(), &input::decode(&input::read(path)?))?
-            }
+            Some(path) => query_texts(&path.display().to_string(), &input::read(path)?)?,
             None => self.saved_queries.clone(),
         };
         let queries: Vec<_> = texts.iter().map(|text| self.resolve(text)).collect();
@@ -123,6 +138,14 @@ impl Model {
             .query(&self.network, text)
             .map_err(|diagnostic| Error::from(diagnostic).in_query(text.text()))
     }
+}
+
+fn query_texts(name: &str, bytes: &[u8]) -> Result<Vec<QueryText>, Diagnostic> {
+    if let Some(format) = Format::of(name) {
+        return Err(complaint(format!("{name} is named like {}, not a query file", format.description()))
+            .with_help("give one model, then at most one query file"));
+    }
+    uppaal_import::read_queries(name, &input::decode(bytes))
 }
 
 impl From<Network> for Model {

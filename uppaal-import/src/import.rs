@@ -1,13 +1,12 @@
 //! From a file to a network.
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use ta_model::{Diagnostic, Network, Severity, Source, Span};
 
 use crate::problem::{Problem, Report, Result};
 use crate::syntax::ast::Document;
-use crate::syntax::{Dialect, Grammar, Text, is_query};
+use crate::syntax::{Dialect, Grammar, Text};
 use crate::{QueryText, Scope, limits, lower, xml};
 
 /// How to read a model.
@@ -17,8 +16,6 @@ pub struct Options {
     /// Whether the model is in the syntax of UPPAAL 3.x. With `None` the current syntax is tried
     /// first, and the old one is used if only that loads.
     pub old_syntax: Option<bool>,
-    /// When to give up, with a diagnostic of [`Severity::Unsupported`].
-    pub deadline: Option<Instant>,
 }
 
 /// A model that has been read.
@@ -39,8 +36,7 @@ pub struct Import {
 pub fn read_xml(name: &str, bytes: &[u8], options: &Options) -> Result<Import, Vec<Diagnostic>> {
     let text = check_size(name, bytes.len()).and_then(|()| xml::decode(name, bytes)).map_err(|e| vec![e])?;
     let source = Arc::new(Source::new(name, text));
-    let root = xml::root(source.text())
-        .map_err(|problem| vec![recognise(source.text()).unwrap_or(problem).locate(&source)])?;
+    let root = xml::root(source.text()).map_err(|problem| vec![problem.locate(&source)])?;
     let import = load(&source, options, |grammar, report| xml::document(&root, grammar, report))?;
     Ok(Import { queries: xml::queries(&root, &source), ..import })
 }
@@ -50,10 +46,7 @@ pub fn read_xta(name: &str, text: &str, options: &Options) -> Result<Import, Vec
     check_size(name, text.len()).map_err(|error| vec![error])?;
     let source = Source::new(name, without_byte_order_mark(text));
     let text = Text::starting_at(0, source.text());
-    load(&source, options, |grammar, _| {
-        let document = grammar.parse(&text, |parser| parser.document());
-        document.map_err(|problem| recognise(source.text()).unwrap_or(problem))
-    })
+    load(&source, options, |grammar, _| grammar.parse(&text, |parser| parser.document()))
 }
 
 pub(crate) fn without_byte_order_mark(text: &str) -> &str {
@@ -63,29 +56,6 @@ pub(crate) fn without_byte_order_mark(text: &str) -> &str {
 pub(crate) fn check_size(name: &str, bytes: usize) -> Result<(), Diagnostic> {
     let checked = limits::FILE_BYTES.check(bytes, Span::default());
     checked.map_err(|problem| problem.within(|| name.to_owned()).locate(&Source::new(name, "")))
-}
-
-/// Says what a file is, if it is plainly not a model in the format that failed to read it.
-fn recognise(text: &str) -> Option<Box<Problem>> {
-    let start = text.trim_start();
-    let here = Text::span_in_file(text.len() - start.len()..text.len());
-    Some(if start.is_empty() {
-        Problem::error(here, "the file is empty")
-    } else if start.starts_with('<') {
-        match xml::root(text) {
-            Ok(_) => Problem::error(here, "this is a model in XML").help("give it the extension `.xml`"),
-            Err(problem) => problem,
-        }
-    } else if is_query(text) {
-        Problem::error(here, "this is a query file, not a model")
-            .help("name the model first, then the queries")
-    } else if start.starts_with("version https://git-lfs") {
-        Problem::error(here, "this is a Git LFS pointer, not a model").help("run `git lfs pull`")
-    } else if text.contains('\0') {
-        Problem::error(Span::default(), "this is a binary file, not a model")
-    } else {
-        return None;
-    })
 }
 
 /// Why a model did not load in one dialect.
@@ -114,9 +84,7 @@ fn load(
         let grammar = Grammar::new(dialect);
         let document = parse(&grammar, &mut report);
         let document = report.conclude(document);
-        let lowered = document
-            .as_ref()
-            .and_then(|document| lower::model(document, source, options.deadline, &mut report));
+        let lowered = document.as_ref().and_then(|document| lower::model(document, source, &mut report));
         let Some((network, symbols)) = lowered else {
             return Err(Failure {
                 errors: report.errors,

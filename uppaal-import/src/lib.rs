@@ -38,5 +38,6 @@ mod xml;
 pub use import::{Import, Options, read_xml, read_xta};
 pub use query_text::{Answer, QueryText, read_queries};
 pub use scope::Scope;
+pub use syntax::is_query;
 pub use unused::unused_declarations;
 pub use xml::{Drawing, DrawnEdge, DrawnLabel, DrawnNode, drawings};

@@ -30,7 +30,6 @@ mod types;
 mod value;
 
 use std::borrow::Cow;
-use std::time::Instant;
 
 use ta_model::{Layout, NetworkBuilder, Place, ProcessId, Shape, Space, Span, Variable};
 
@@ -73,7 +72,7 @@ struct Frame {
 }
 
 impl<'a> Lowerer<'a> {
-    fn new(symbols: Cow<'a, Symbols>, deadline: Option<Instant>) -> Self {
+    fn new(symbols: Cow<'a, Symbols>) -> Self {
         Self {
             symbols,
             builder: NetworkBuilder::new(),
@@ -81,7 +80,7 @@ impl<'a> Lowerer<'a> {
             horizon: usize::MAX,
             owner: None,
             frame: Frame::default(),
-            budget: Budget::new(deadline),
+            budget: Budget::new(),
             report: Report::default(),
             scalar_sets: 0,
             has_ignored_doubles: false,

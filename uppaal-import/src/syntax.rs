@@ -13,5 +13,5 @@ mod text;
 
 pub(crate) use lexer::{Lexeme, lexemes, one_line};
 pub(crate) use parser::{Dialect, Grammar, Parser};
-pub(crate) use query::is_query;
+pub use query::is_query;
 pub(crate) use text::Text;

@@ -2,10 +2,8 @@
 
 mod common;
 
-use std::time::Instant;
-
 use common::{edges, errors, load, quoted, with_edge};
-use ta_model::{Diagnostic, Severity};
+use ta_model::Diagnostic;
 use uppaal_import::{Import, Options, read_xml, read_xta};
 
 const MODEL: &str = r#"<?xml version="1.0" encoding="utf-8"?>
@@ -67,19 +65,31 @@ fn independent_errors_are_each_reported_once_at_their_real_place() {
 }
 
 #[test]
-fn a_file_that_is_no_model_is_called_what_it_is() {
-    for (text, what) in [
-        (" \n", "empty"),
-        ("<!DOCTYPE html><html lang=en><body>", "web page"),
-        ("/* safe */\nA[] not deadlock", "query file"),
-        ("<svg/>", "<svg>"),
-        (&MODEL[..400], "malformed"),
-    ] {
-        for errors in [read(text).unwrap_err(), errors(text)] {
-            assert!(errors[0].message.contains(what), "{}", errors[0]);
-        }
+fn xml_that_is_no_model_is_refused_with_the_cause() {
+    for (text, cause) in [("<svg/>", "<svg>"), (&MODEL[..400], "malformed")] {
+        assert!(read(text).unwrap_err()[0].message.contains(cause), "{cause}");
     }
     assert!(read(MODEL.replace("\"guard\"", "\"gaurd\"")).unwrap_err()[0].message.contains("gaurd"));
+}
+
+#[test]
+fn an_unknown_element_is_not_skipped() {
+    for (known, unknown) in
+        [("<name>Idle", "<comitted/>"), ("<source ", "<guard>n == 1</guard>"), ("<init ", "<transistion/>")]
+    {
+        let errors = read(MODEL.replace(known, &format!("{unknown}{known}"))).unwrap_err();
+        assert!(errors[0].message.contains("has no meaning inside"), "{}", errors[0]);
+    }
+}
+
+#[test]
+fn any_doctype_or_none_changes_nothing() {
+    let doctype = MODEL.lines().nth(1).unwrap();
+    for other in
+        ["", "<!DOCTYPE nta>", "<!doctype nta SYSTEM 'x>y.dtd'>", "<!DOCTYPE nta [<!ELEMENT nta ANY>]>"]
+    {
+        assert_eq!(edges(&read(MODEL.replace(doctype, other)).unwrap(), 2), edges(&read(MODEL).unwrap(), 2));
+    }
 }
 
 #[test]
@@ -155,12 +165,4 @@ fn input_past_a_limit_is_refused_by_naming_it() {
     for model in large.iter().chain(&deep_models(20_000, 20_000)) {
         assert!(errors(model)[0].message.contains("limit of"), "{model:.200}");
     }
-}
-
-#[test]
-fn loading_stops_at_the_deadline() {
-    let mut options = Options::default();
-    options.deadline = Some(Instant::now());
-    let errors = read_xml("m.xml", MODEL.as_bytes(), &options).unwrap_err();
-    assert!(errors[0].severity == Severity::Unsupported && errors[0].message.contains("time limit"));
 }

@@ -5,7 +5,6 @@ use ta_model::{
 };
 
 use super::Lowerer;
-use super::budget::Budget;
 use super::symbols::Symbols;
 use super::value::Object;
 use crate::limits;
@@ -24,7 +23,6 @@ enum Stop {
     NotConstant,
     Fault(&'static str),
     OutOfSteps,
-    Interrupted(Box<Problem>),
 }
 
 type Run<T> = Result<T, Stop>;
@@ -47,7 +45,6 @@ struct Activation<'a> {
 
 struct Machine<'a> {
     symbols: &'a Symbols,
-    budget: &'a mut Budget,
     steps: usize,
     /// A cell that has not been written belongs to code that has not run, so it is no constant.
     stack: Vec<(Option<i32>, Domain)>,
@@ -64,13 +61,13 @@ impl Address {
 }
 
 impl<'a> Machine<'a> {
-    fn new(symbols: &'a Symbols, steps: usize, budget: &'a mut Budget) -> Self {
-        Self { symbols, budget, steps, stack: Vec::new(), active: Activation::default() }
+    fn new(symbols: &'a Symbols, steps: usize) -> Self {
+        Self { symbols, steps, stack: Vec::new(), active: Activation::default() }
     }
 
     fn work(&mut self, steps: usize) -> Run<()> {
         self.steps = self.steps.checked_sub(steps).ok_or(Stop::OutOfSteps)?;
-        self.budget.watch_deadline(steps).map_err(Stop::Interrupted)
+        Ok(())
     }
 
     /// Makes room for `locals`, and returns the activation to go back to.
@@ -279,7 +276,7 @@ impl Lowerer<'_> {
     }
 
     fn compute<T>(&mut self, span: Span, run: impl FnOnce(&mut Machine) -> Run<T>) -> Result<T> {
-        let mut machine = Machine::new(&self.symbols, self.budget.steps, &mut self.budget);
+        let mut machine = Machine::new(&self.symbols, self.budget.steps);
         let result = machine.enter(&self.frame.locals, Vec::new()).and_then(|_| run(&mut machine));
         self.budget.steps = machine.steps;
         result.map_err(|stop| match stop {
@@ -288,14 +285,13 @@ impl Lowerer<'_> {
             Stop::OutOfSteps => {
                 limits::STEPS.exceeded(span).help("it may call a function that loops for ever")
             }
-            Stop::Interrupted(problem) => problem,
         })
     }
 
     /// The value of a call, if it has one that is quick to find. Anything else is left for run time.
     pub(super) fn folded(&mut self, call: Expr) -> Expr {
         let allowance = self.budget.spare_steps.min(FOLDING_STEPS);
-        let mut machine = Machine::new(&self.symbols, allowance, &mut self.budget);
+        let mut machine = Machine::new(&self.symbols, allowance);
         let result = machine.value(&call);
         self.budget.spare_steps -= allowance - machine.steps;
         result.map_or(call, Expr::from)

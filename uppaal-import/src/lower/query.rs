@@ -10,8 +10,7 @@ use crate::problem::{Problem, Result};
 use crate::syntax::ast;
 
 pub(crate) fn query(written: &ast::Query, text: &str, symbols: &Symbols) -> Result<Query> {
-    let (property, frame) =
-        Lowerer::new(Cow::Borrowed(symbols), None).in_frame(|this| this.property(written))?;
+    let (property, frame) = Lowerer::new(Cow::Borrowed(symbols)).in_frame(|this| this.property(written))?;
     let mut query = Query::new(text, property);
     query.locals = frame.locals;
     Ok(query)

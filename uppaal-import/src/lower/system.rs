@@ -1,7 +1,6 @@
 //! The whole model: global declarations, instantiations and the system line.
 
 use std::borrow::Cow;
-use std::time::Instant;
 
 use rustc_hash::FxHashMap;
 use ta_model::{Network, Source, Span};
@@ -38,13 +37,8 @@ impl<'a> Blueprint<'a> {
 }
 
 /// Gives nothing if an error was reported.
-pub(crate) fn model(
-    document: &Document,
-    source: &Source,
-    deadline: Option<Instant>,
-    report: &mut Report,
-) -> Option<(Network, Symbols)> {
-    let mut lowerer = Lowerer::new(Cow::Owned(Symbols::default()), deadline);
+pub(crate) fn model(document: &Document, source: &Source, report: &mut Report) -> Option<(Network, Symbols)> {
+    let mut lowerer = Lowerer::new(Cow::Owned(Symbols::default()));
     lowerer.report = std::mem::take(report);
     lowerer.builder.add_source(source.clone());
     let lowered = lowerer.document(document);

@@ -224,7 +224,6 @@ impl Lowerer<'_> {
 
     /// An object of this type.
     pub(super) fn matching(&mut self, value: Value, ty: &Type, ranges: Ranges, span: Span) -> Result<Object> {
-        self.budget.watch_deadline(ty.size().leaves)?;
         match value {
             Value::Object(object) if object.ty.matches(ty, ranges) => Ok(*object),
             Value::Object(object) if object.ty.matches(ty, Ranges::Any) => Err(Value::Object(object)

@@ -10,14 +10,20 @@ const FORMS: &str =
     "a query is `E<> p`, `A[] p`, `E[] p`, `A<> p`, `p --> q`, `sup: e`, `inf: e` or `bounds: e`";
 
 /// Whether the text opens as only a query does.
-pub(crate) fn is_query(text: &str) -> bool {
-    let words = lexemes(text).filter(|(lexeme, _)| !lexeme.is_blank()).map(|(_, range)| &text[range]);
-    let words: Vec<_> = words.take(64).take_while(|word| *word != ";").collect();
-    let is_marked = matches!(
-        words[..],
-        ["A" | "E", "[" | "<", ..] | ["sup" | "inf" | "bounds", "{" | ":", ..] | ["Pr" | "simulate", "[", ..]
-    );
-    is_marked || words.contains(&"-->")
+pub fn is_query(text: &str) -> bool {
+    let line = lexemes(text)
+        .skip_while(|(lexeme, _)| lexeme.is_blank())
+        .take_while(|(lexeme, _)| *lexeme != Lexeme::LineEnd);
+    let words = line.filter(|(lexeme, _)| !lexeme.is_blank()).map(|(_, range)| &text[range]);
+    // The comments of XML and of TChecker may hold an arrow too.
+    let words: Vec<_> = words.take(64).take_while(|word| ![";", "#"].contains(word)).collect();
+    match words[..] {
+        ["A" | "E", "[" | "<", ..]
+        | ["sup" | "inf" | "bounds", "{" | ":", ..]
+        | ["Pr" | "simulate", "[", ..] => true,
+        ["<", ..] => false,
+        _ => words.contains(&"-->"),
+    }
 }
 
 impl Parser<'_> {

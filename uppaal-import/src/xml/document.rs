@@ -45,6 +45,15 @@ fn required<'a>(parent: &'a Element, name: &'static str) -> Result<&'a Element> 
     }
 }
 
+/// Skipping an unknown element, such as a misspelt `<committed/>`, could change a verdict.
+fn check_children(parent: &Element, known: &[&'static str]) -> Result<()> {
+    let is_known = |child: &&Element| known.contains(&child.name.as_str()) || child.name == "comment";
+    parent.children.iter().find(|child| !is_known(child)).map_or(Ok(()), |child| {
+        let message = format!("`<{}>` has no meaning inside `<{}>`", child.name, parent.name);
+        Err(Problem::unknown(child.span, message, &child.name, known.iter().copied()))
+    })
+}
+
 fn name_of(element: &Element) -> Option<Name> {
     let text = &element.child("name")?.text;
     let name = text.as_str().trim();
@@ -95,6 +104,8 @@ impl Reader<'_> {
     }
 
     fn template(&mut self, element: &Element) -> Result<Template> {
+        let parts = ["name", "parameter", "declaration", "location", "branchpoint", "init", "transition"];
+        check_children(element, &parts)?;
         let name =
             name_of(element).ok_or_else(|| Problem::error(element.span, "this template has no name"))?;
         let context = format!("template {name}");
@@ -148,6 +159,7 @@ impl Reader<'_> {
     }
 
     fn location(&mut self, element: &Element, template: &Name) -> Result<Location> {
+        check_children(element, &["name", "label", "urgent", "committed"])?;
         let name = name_of(element).unwrap_or_else(|| Name {
             text: format!("_{}", element.attribute("id").unwrap_or_default()).into(),
             span: element.span,
@@ -173,6 +185,7 @@ impl Reader<'_> {
     }
 
     fn labels(&mut self, transition: &Element, context: impl Fn(&str) -> String) -> Result<Labels> {
+        check_children(transition, &["source", "target", "label", "nail"])?;
         let mut labels = Labels::default();
         for label in transition.all("label") {
             match label.attribute("kind").unwrap_or_default() {

@@ -122,15 +122,10 @@ pub(crate) fn root(text: &str) -> Result<Element> {
 
 fn not_xml() -> Box<Problem> {
     Problem::error(Text::span_in_file(0..0), "this is not a model in XML")
-        .help("a model in the textual format needs the extension `.xta`")
 }
 
 fn check_tag(name: &str, parent: Option<&Element>, span: Span) -> Result<()> {
     match parent.map(|parent| parent.name.as_str()) {
-        None if name.eq_ignore_ascii_case("html") => {
-            Err(Problem::error(span, "this is a web page, not a model")
-                .help("download the raw file, not the page that shows it"))
-        }
         None if !matches!(name, "nta" | "project") => Err(Problem::error(
             span,
             format!("this XML file is not a model: its root is `<{name}>`, not `<nta>`"),

@@ -1,8 +1,10 @@
 //! Finding query files, and writing files.
 
-use std::io::{self, BufWriter, Write};
+use std::fs::File;
+use std::io::{self, BufWriter, IntoInnerError, Write};
 use std::path::{Path, PathBuf};
 
+use atomic_write_file::AtomicWriteFile;
 use tacheck::model::{Diagnostic, Severity};
 use tacheck::{Error, Model, WrittenQuery};
 
@@ -32,14 +34,20 @@ pub(crate) fn write_atomically(
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), Diagnostic> {
     let write = || {
-        // Unlike a plain temporary file, one that we create gets the user's usual permissions.
-        let create = |draft: &Path| std::fs::File::create_new(draft);
-        let draft = tempfile::Builder::new().make_in(path.parent().unwrap_or(path), create)?;
-        let mut out = BufWriter::new(draft);
-        fill(&mut out)?;
-        io::Result::Ok(out.into_inner()?.persist(path)?)
+        // Renaming over a link, a pipe or a device would replace it.
+        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        if path.exists() && !path.is_file() {
+            return filled(File::create(path)?, fill).map(drop);
+        }
+        filled(AtomicWriteFile::open(target)?, fill)?.commit()
     };
-    write().map(drop).map_err(|error| {
+    write().map_err(|error| {
         Diagnostic::new(Severity::Error, format!("cannot write {}: {error}", path.display()))
     })
+}
+
+fn filled<W: Write>(file: W, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<W> {
+    let mut out = BufWriter::new(file);
+    fill(&mut out)?;
+    out.into_inner().map_err(IntoInnerError::into_error)
 }

@@ -13,9 +13,14 @@ mod text_trace;
 mod transcript;
 
 use std::process::ExitCode;
+use std::time::Duration;
 
 use crate::flags::Flags;
+use crate::shared::allocator::Allocator;
 use crate::transcript::Transcript;
+
+#[global_allocator]
+static ALLOCATOR: Allocator = Allocator::new(Duration::ZERO, 1);
 
 fn main() -> ExitCode {
     let mut transcript = Transcript::default();

@@ -8,23 +8,25 @@ use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 use tacheck::{Options, SearchOrder, TraceKind};
 
-const OPENING: &str = "\
-tacheck verifies real-time systems: UPPAAL (.xml, .xta, .ta), TChecker (.tck) and BIP (.bip) models.
+pub(crate) const PURPOSE: &str =
+    "verifies real-time systems: UPPAAL (.xml, .xta, .ta), TChecker (.tck) and BIP (.bip) models";
 
-Examples:
+pub(crate) const EXAMPLES: &str = "  \
   tacheck model.xml                       check the queries saved in the model
   tacheck model.xml --deadlock            look for a deadlock, and explain it
   tacheck model.xml queries.q             check the queries of a file
   tacheck model.xml -q 'E<> Train.Cross'  check one query
   tacheck model.tck --reach cs1,cs2       look for a state with both labels
+  tacheck model.xml --report model.html   save a page on which to step through the traces
   tacheck lint model.xml                  type-check, and warn of likely mistakes";
 
-const CLOSING: &str = "\
-Exit codes (the largest, with several queries):
-  0 satisfied   1 violated   2 bad input   3 inconclusive or unsupported   4 the model faulted";
+pub(crate) const EXIT_CODES: &str =
+    "  0 satisfied   1 violated   2 bad input   3 inconclusive or unsupported   4 the model faulted";
 
 #[derive(Parser)]
-#[command(name = "tacheck", version, about = OPENING, after_help = CLOSING, max_term_width = 100)]
+#[command(name = "tacheck", version, max_term_width = 100)]
+#[command(about = format!("tacheck {PURPOSE}.\n\nExamples:\n{EXAMPLES}"))]
+#[command(after_help = format!("Exit codes (the largest, with several queries):\n{EXIT_CODES}"))]
 #[command(arg_required_else_help = true, subcommand_negates_reqs = true, disable_help_subcommand = true)]
 #[command(override_usage = "tacheck [OPTIONS] <MODEL> [QUERIES]\n       tacheck <COMMAND> [OPTIONS] ...")]
 pub(crate) struct Arguments {
@@ -69,6 +71,13 @@ pub(crate) enum Command {
     /// Solve a Boolean equation system
     #[command(subcommand)]
     Bes(crate::lts::BesCommand),
+    /// Print a script that completes this command in a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Print the man page; read it with `tacheck man | man -l -`
+    Man,
 }
 
 #[derive(Args, Default, PartialEq)]

@@ -5,13 +5,14 @@ mod log;
 mod reference;
 mod verifyta;
 
-use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
+use std::{io, thread};
 
 use clap::Args;
 use tacheck::model::{Diagnostic, Severity};
-use tacheck::{Error, Options, Outcome, Verdict, WrittenQuery};
+use tacheck::{Error, Model, Options, Outcome, Verdict, WrittenQuery};
 use walkdir::WalkDir;
 
 pub(crate) use self::agreement::Agreement;
@@ -19,7 +20,7 @@ pub(crate) use self::reference::{Claim, Origin, Reference};
 use crate::arguments::{Arguments, Check, seconds};
 use crate::report::{Report, Status, Tally};
 use crate::shared::files::verifyta_queries;
-use crate::shared::memory::on_large_stack;
+use crate::shared::memory::{STACK_SIZE, on_large_stack};
 
 #[derive(Args)]
 pub(crate) struct Compare {
@@ -95,7 +96,7 @@ impl Comparison<'_> {
     }
 
     fn rows(&mut self, path: &Path) -> Result<Vec<Row>, Error> {
-        let model = self.bip.load(path)?;
+        let model = self.load(path)?;
         model.warnings().iter().for_each(|warning| self.report.diagnostic(warning));
         let (queries, file) = verifyta_queries(&model, path, self.request.queries.as_deref())?;
         let references = self.references(path, &queries, file.as_deref())?;
@@ -113,6 +114,23 @@ impl Comparison<'_> {
             Row { query: text.text().to_owned(), theirs, ours, agreement }
         };
         Ok(queries.into_iter().zip(references).map(row).collect())
+    }
+
+    /// Loading cannot be interrupted, so it has a thread that is left behind when time is up.
+    fn load(&self, path: &Path) -> Result<Model, Error> {
+        let ((sender, loaded), bip, own_path) = (mpsc::channel(), self.bip.clone(), path.to_owned());
+        let loader = thread::Builder::new().stack_size(STACK_SIZE);
+        loader
+            .spawn(move || drop(sender.send(bip.load(&own_path))))
+            .map_err(|cause| error(cause.to_string()))?;
+        let left = self.deadline.map_or(Duration::MAX, |end| end.saturating_duration_since(Instant::now()));
+        loaded.recv_timeout(left).map_err(|failure| {
+            let cause = match failure {
+                RecvTimeoutError::Timeout => "the time limit was reached",
+                RecvTimeoutError::Disconnected => "a bug in tacheck made it crash",
+            };
+            Diagnostic::new(Severity::Warning, format!("{cause} while loading {}", path.display()))
+        })?
     }
 
     /// What UPPAAL says of each query.

@@ -1,5 +1,6 @@
 //! What the worker thread does for each command.
 
+use std::io;
 use std::path::Path;
 use std::sync::mpsc::Sender;
 
@@ -8,6 +9,8 @@ use tacheck::{BipOptions, Error, Model, Options, Outcome, Stats, Verdict};
 
 use crate::arguments::{Arguments, Check, Command};
 use crate::bip::Bip;
+use crate::manual;
+use crate::report::Finding;
 
 /// What the worker tells the main thread.
 pub(crate) enum Event {
@@ -21,7 +24,7 @@ pub(crate) enum Event {
     /// The model passed `lint`.
     WellFormed(String),
     /// What an `lts` or `bes` command has to say beyond a verdict.
-    Finding(crate::report::Finding),
+    Finding(Finding),
     Done,
 }
 
@@ -46,6 +49,8 @@ impl Job {
             Some(Command::Export(export)) => export.write(self, options),
             Some(Command::Lts(request)) => self.lts(request, options),
             Some(Command::Bes(request)) => self.bes(request),
+            Some(Command::Completions { shell }) => self.print(manual::completions(*shell)),
+            Some(Command::Man) => self.print(manual::man_page()),
             None => self.check(&arguments.check, options),
         };
         match result {
@@ -54,6 +59,13 @@ impl Job {
             Err(error) => self.diagnose(error.diagnostics()),
         }
         self.send(Event::Done);
+    }
+
+    fn print(&self, text: io::Result<String>) -> Result<(), Error> {
+        let text = text.map_err(|cause| Diagnostic::new(Severity::Error, cause.to_string()))?;
+        let lines = text.lines().map(str::to_owned).collect();
+        self.send(Event::Finding(Finding { lines, fields: serde_json::json!({ "text": text }) }));
+        Ok(())
     }
 
     fn lint_bip(&self, path: &Path, options: &BipOptions) -> Result<(), Error> {

@@ -11,6 +11,7 @@ mod evidence;
 mod export;
 mod job;
 mod lts;
+mod manual;
 mod progress;
 mod reductions;
 mod report;
@@ -22,6 +23,13 @@ mod team;
 mod trace_file;
 
 use std::process::ExitCode;
+use std::time::Duration;
+
+use crate::report::Status;
+use crate::shared::allocator::Allocator;
+
+#[global_allocator]
+static ALLOCATOR: Allocator = Allocator::new(Duration::from_secs(3), Status::NoAnswer as i32);
 
 fn main() -> ExitCode {
     team::run(arguments::Arguments::read(), |arguments| match &arguments.command {

@@ -113,6 +113,9 @@ impl Supervisor {
                     return self.give_up("a bug in tacheck made it crash");
                 }
             }
+            if crate::ALLOCATOR.has_failed() {
+                return self.give_up("the system has no more memory to give");
+            }
             if let Some(reason) = self.reason_to_stop()
                 && (self.pending.is_none() || stop_asked.get_or_insert_with(Instant::now).elapsed() > GRACE)
             {

@@ -1,5 +1,6 @@
 //! Reading a trace back from the JSON that tacheck prints, or from a certificate.
 
+use std::fs::{self, File};
 use std::num::NonZeroUsize;
 use std::path::Path;
 
@@ -20,18 +21,17 @@ pub(super) fn read(path: &Path, number: NonZeroUsize) -> Result<Run, Error> {
             format!("cannot read a trace from {}: {cause}", path.display()),
         ))
     };
-    let file = std::fs::File::open(path)
-        .map(std::io::BufReader::new)
-        .map_err(|error| unreadable(error.to_string()))?;
     let runs = if is_json(path) {
-        let json: Json = serde_json::from_reader(file).map_err(|error| unreadable(error.to_string()))?;
+        let bytes = fs::read(path).map_err(|error| unreadable(error.to_string()))?;
+        let text = encoding_rs::UTF_8.decode(&bytes).0;
+        let json: Json = serde_json::from_str(&text).map_err(|error| unreadable(error.to_string()))?;
         let results = json["results"].as_array().into_iter().flatten();
         let traces =
             results.filter_map(|result| result.get("trace")).chain(json.get("steps").and(Some(&json)));
         let ill_formed = || unreadable(format!("it is no trace of format {TRACE_FORMAT}"));
         traces.map(run).collect::<Option<_>>().ok_or_else(ill_formed)?
     } else {
-        tacheck::runs_in_certificate(file)?
+        tacheck::runs_in_certificate(File::open(path).map_err(|error| unreadable(error.to_string()))?)?
     };
     let count = runs.len();
     runs.into_iter().nth(number.get() - 1).ok_or_else(|| unreadable(format!("it holds {count}")))

@@ -63,6 +63,10 @@ mod simulation;
 mod space;
 mod trace;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/library.md")]
+struct LibraryPage;
+
 pub use bip::lint_bip;
 pub use bip_import::{Lint as BipLint, Options as BipOptions};
 pub use bounds::{Bounds, Extent, Interval};

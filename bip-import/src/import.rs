@@ -1,6 +1,6 @@
 //! The stages from text to a network.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use ta_model::{Diagnostic, Network, Severity, Source};
 
@@ -62,17 +62,17 @@ pub struct Lint {
     pub warnings: Vec<Diagnostic>,
 }
 
-/// Reads `text` as the file `name`, and the packages that it uses from the file system.
-pub fn read(name: &str, text: &str, options: &Options) -> Result<Import, Vec<Diagnostic>> {
-    let checked = Checked::new(name, text, options)?;
+/// Reads `text` as if it were `file`, and the packages that it uses from the file system.
+pub fn read(file: impl AsRef<Path>, text: &str, options: &Options) -> Result<Import, Vec<Diagnostic>> {
+    let checked = Checked::new(file.as_ref(), text, options)?;
     let root = checked.root.as_ref().map_err(|none| vec![none.clone()])?;
     let (network, time_unit) = checked.lower(root).map_err(|problem| vec![problem])?;
     Ok(Import { network, time_unit, warnings: checked.warnings })
 }
 
 /// Like [`read`], but a library without a root passes, and so does a model that cannot be checked.
-pub fn lint(name: &str, text: &str, options: &Options) -> Result<Lint, Vec<Diagnostic>> {
-    let checked = Checked::new(name, text, options)?;
+pub fn lint(file: impl AsRef<Path>, text: &str, options: &Options) -> Result<Lint, Vec<Diagnostic>> {
+    let checked = Checked::new(file.as_ref(), text, options)?;
     let lowered = checked.root.as_ref().ok().map(|root| checked.lower(root)).transpose();
     let mut warnings = checked.warnings;
     let (network, time_unit) = match lowered {
@@ -96,9 +96,9 @@ struct Checked {
 }
 
 impl Checked {
-    fn new(name: &str, text: &str, options: &Options) -> Result<Self, Vec<Diagnostic>> {
+    fn new(file: &Path, text: &str, options: &Options) -> Result<Self, Vec<Diagnostic>> {
         let mut sources = Vec::new();
-        let program = packages::load(Source::new(name, text), options, &mut sources);
+        let program = packages::load(file, text, options, &mut sources);
         let locate = |problems: Vec<Problem>| -> Vec<_> {
             problems.into_iter().take(MAX_PROBLEMS).map(|problem| problem.locate(&sources)).collect()
         };

@@ -22,12 +22,11 @@ pub(crate) struct Package {
     pub(crate) uses: Vec<usize>,
 }
 
-/// Parses `main` and all that it uses. Whatever is read goes into `sources`, for spans to point into.
-pub(crate) fn load(main: Source, options: &Options, sources: &mut Vec<Source>) -> Result<Program> {
-    let file = PathBuf::from(main.name());
-    let main = parse(main, sources, syntax::package)?;
+/// Parses the `text` of `file`, and all that it uses. Whatever is read goes into `sources`, for spans to point into.
+pub(crate) fn load(file: &Path, text: &str, options: &Options, sources: &mut Vec<Source>) -> Result<Program> {
+    let main = parse(Source::new(file.display().to_string(), text), sources, syntax::package)?;
     let mut folders = options.search_path.clone();
-    folders.push(home(&file, &main.name.text));
+    folders.push(home(file, &main.name.text));
 
     let mut loader = Loader { folders, sources, packages: Vec::new(), numbers: FxHashMap::default() };
     loader.add(main, &mut Vec::new())?;

@@ -54,7 +54,9 @@ impl Model {
             Format::UppaalText => {
                 uppaal_import::read_xta(name, &input::decode(bytes), &options).map(Self::from_uppaal)
             }
-            Format::Bip => Self::from_bip(name, &input::decode(bytes), &bip_import::Options::new()),
+            Format::Bip => {
+                Self::from_bip(Path::new(name), &input::decode(bytes), &bip_import::Options::new())
+            }
             Format::TChecker => tck_import::read(name, &input::decode(bytes))
                 .map(|import| Self { warnings: import.warnings, ..import.network.into() }),
         };

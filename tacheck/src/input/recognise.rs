@@ -14,8 +14,8 @@ const OPENINGS: [(&str, &str, &str); 8] = [
     ("{\\rtf", "a rich text document", "save it as plain text"),
     ("%pdf", "a PDF document", "give the model's own file"),
     ("pk\x03\x04", "a zip archive", "unpack it, and give the model in it"),
-    ("des (", "a transition system", "give it the extension .aut, and use `tacheck lts`"),
-    ("des(", "a transition system", "give it the extension .aut, and use `tacheck lts`"),
+    ("des (", "a transition system", "`tacheck lts` works on such .aut files"),
+    ("des(", "a transition system", "`tacheck lts` works on such .aut files"),
 ];
 
 /// `None` if the file may well be a faulty model in the format that was `promised`.

@@ -70,9 +70,8 @@ fn examples(page: &str) -> Vec<Example> {
 
 /// Without the spacing, and without figures of time.
 fn comparable(line: &str) -> Vec<&str> {
-    line.split([' ', '(', ')'])
-        .filter(|word| !word.is_empty() && !(word.contains('.') && word.parse::<f64>().is_ok()))
-        .collect()
+    let is_time = |word: &str| word.contains('.') && word.parse::<f64>().is_ok();
+    line.split([' ', '(', ')']).filter(|word| !word.is_empty() && !is_time(word)).collect()
 }
 
 /// A folder with a copy of the fixtures, so that commands can write beside them.

@@ -1,7 +1,6 @@
 //! Certificates: evidence for verdicts, in a file that is checked without the search that found it.
 //!
-//! A file is a list of [`Claim`]s, each followed by the records of its evidence. [`Writer`] and
-//! [`Reader`] carry records of any kind. Nothing in a file is trusted, and nothing ties it to a model
+//! A file is a list of [`Claim`]s, each followed by the records of its evidence. Nothing in a file is trusted, and nothing ties it to a model
 //! but that its content proves its claims about that model. [`check`] judges these kinds:
 //!
 //! | Kind | Its records | Its rules |
@@ -50,7 +49,8 @@ use ta_model::{Network, Property, Query};
 #[cfg(feature = "compositional")]
 pub use self::invariants::{Composed, INVARIANTS, INVARIANTS_EXCEPT_FAULTS};
 pub use self::proof::ProofWriter;
-pub use self::records::{Reader, Record, Writer};
+use self::records::Record;
+pub use self::records::{Reader, Writer};
 pub use crate::symbolic::Constraint;
 use crate::{Fault, FaultKind, Refusal, RefusalKind};
 

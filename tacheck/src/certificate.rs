@@ -47,6 +47,7 @@ pub enum Evidence {
     /// A proof of so many zones. It comes from a search without reductions, and without covering by simulation.
     Zones(u64),
     /// A compositional proof.
+    #[non_exhaustive]
     Invariants {
         /// The number of its traps and linear invariants.
         count: u64,

@@ -37,7 +37,11 @@ impl<W: Write> Writer<W> {
     }
 
     /// Writes one line of evidence. Its keyword is neither `claim` nor `query`, and no word holds white space.
-    pub fn record(&mut self, keyword: &str, words: impl IntoIterator<Item = impl Display>) -> io::Result<()> {
+    pub(super) fn record(
+        &mut self,
+        keyword: &str,
+        words: impl IntoIterator<Item = impl Display>,
+    ) -> io::Result<()> {
         self.out.write_all(keyword.as_bytes())?;
         words.into_iter().try_for_each(|word| write!(self.out, " {word}"))?;
         self.out.write_all(b"\n")
@@ -60,9 +64,9 @@ pub struct Reader<'a> {
 }
 
 /// The words of one line.
-pub struct Record<'r> {
+pub(super) struct Record<'r> {
     /// The first word.
-    pub keyword: &'r str,
+    pub(super) keyword: &'r str,
     words: SplitAsciiWhitespace<'r>,
     line: u64,
 }
@@ -105,7 +109,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The next line of the current claim's evidence, if there is one.
-    pub fn next_record(&mut self) -> Result<Option<Record<'_>>, Rejection> {
+    pub(super) fn next_record(&mut self) -> Result<Option<Record<'_>>, Rejection> {
         Ok(self.peek()?.is_some_and(|keyword| keyword != "claim").then(|| self.take()))
     }
 
@@ -132,19 +136,19 @@ impl<'a> Reader<'a> {
 
 impl Record<'_> {
     /// The next word, which must be there.
-    pub fn word<T: FromStr>(&mut self) -> Result<T, Rejection> {
+    pub(super) fn word<T: FromStr>(&mut self) -> Result<T, Rejection> {
         self.optional()?.ok_or_else(|| self.corrupt("a word is missing"))
     }
 
     /// The next word, if there is one.
-    pub fn optional<T: FromStr>(&mut self) -> Result<Option<T>, Rejection> {
+    pub(super) fn optional<T: FromStr>(&mut self) -> Result<Option<T>, Rejection> {
         let word = self.words.next();
         word.map(|word| word.parse().map_err(|_| self.corrupt(&format!("`{word:.40}` is out of place"))))
             .transpose()
     }
 
     /// All the remaining words.
-    pub fn rest<T: FromStr>(&mut self) -> Result<Vec<T>, Rejection> {
+    pub(super) fn rest<T: FromStr>(&mut self) -> Result<Vec<T>, Rejection> {
         std::iter::from_fn(|| self.optional().transpose()).collect()
     }
 
@@ -155,17 +159,17 @@ impl Record<'_> {
     }
 
     /// Checks that no word remains.
-    pub fn end(&mut self) -> Result<(), Rejection> {
+    pub(super) fn end(&mut self) -> Result<(), Rejection> {
         self.words.next().map_or(Ok(()), |_| Err(self.corrupt("there are too many words")))
     }
 
     /// Blames this line.
-    pub fn corrupt(&self, cause: &str) -> Rejection {
+    pub(super) fn corrupt(&self, cause: &str) -> Rejection {
         Rejection::Corrupt(format!("line {}: {cause}", self.line))
     }
 
     /// Blames this line for its keyword.
-    pub fn unexpected(&self) -> Rejection {
+    pub(super) fn unexpected(&self) -> Rejection {
         self.corrupt(&format!("`{:.40}` is out of place", self.keyword))
     }
 

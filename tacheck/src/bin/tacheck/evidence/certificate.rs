@@ -58,7 +58,7 @@ fn describe(evidence: &Evidence) -> (String, Json) {
             ),
             json!({ "kind": "zones", "zones": zones, "reductions": false }),
         ),
-        Evidence::Invariants { count, covers_faults } => (
+        Evidence::Invariants { count, covers_faults, .. } => (
             format!("a compositional proof{}", if *covers_faults { "" } else { EXCEPT_FAULTS }),
             json!({ "kind": "invariants", "invariants": count, "covers_faults": covers_faults }),
         ),

@@ -49,37 +49,59 @@ pub(super) fn owner(key: &[u8], processes: usize) -> usize {
 
 #[derive(Default)]
 pub(super) struct Keys {
-    bytes: Vec<u8>,
-    ends: Vec<usize>,
+    list: List,
     numbers: HashTable<u32>,
 }
 
 impl Keys {
     pub(super) fn get(&self, number: u32) -> &[u8] {
-        slice(&self.bytes, &self.ends, number)
+        self.list.get(number)
     }
 
     /// Numbers count up from 0. The caller keeps them within 32 bits.
     pub(super) fn number(&mut self, key: &[u8]) -> u32 {
-        let Self { bytes, ends, numbers } = self;
-        let known = |number: &u32| slice(bytes, ends, *number);
-        let entry = numbers.entry(
-            FxBuildHasher.hash_one(key),
-            |number| known(number) == key,
-            |number| FxBuildHasher.hash_one(known(number)),
-        );
-        let number = *entry.or_insert(ends.len() as u32).get();
-        if number as usize == ends.len() {
-            bytes.extend_from_slice(key);
-            ends.push(bytes.len());
+        let Self { list, numbers } = self;
+        let next = list.ends.len() as u32;
+        let hash_of = |number: &u32| FxBuildHasher.hash_one(list.get(*number));
+        if numbers.len() == numbers.capacity() {
+            // Growing in place would hold both tables, and read the keys in random order.
+            *numbers = HashTable::new();
+            numbers.reserve(2 * next as usize, hash_of);
+            (0..next).for_each(|number| _ = numbers.insert_unique(hash_of(&number), number, hash_of));
+        }
+        let entry = numbers.entry(FxBuildHasher.hash_one(key), |number| list.get(*number) == key, hash_of);
+        let number = *entry.or_insert(next).get();
+        if number == next {
+            list.push(key);
         }
         number
     }
 }
 
-fn slice<'a>(bytes: &'a [u8], ends: &[usize], number: u32) -> &'a [u8] {
-    let number = number as usize;
-    &bytes[number.checked_sub(1).map_or(0, |before| ends[before])..ends[number]]
+/// Keys end to end. Most are shorter than a whole offset, so each keeps only the low bits of its own.
+#[derive(Default)]
+struct List<const BITS: u32 = 32> {
+    bytes: Vec<u8>,
+    ends: Vec<u32>,
+    /// The key with which the high bits reach 1, 2 and so on.
+    carries: Vec<u32>,
+}
+
+impl<const BITS: u32> List<BITS> {
+    fn push(&mut self, key: &[u8]) {
+        self.bytes.extend_from_slice(key);
+        let end = self.bytes.len() as u64;
+        self.carries.resize((end >> BITS) as usize, self.ends.len() as u32);
+        self.ends.push((end % (1 << BITS)) as u32);
+    }
+
+    fn get(&self, number: u32) -> &[u8] {
+        let end = |number: u32| {
+            let high = self.carries.partition_point(|&first| first <= number) as u64;
+            (high << BITS | u64::from(self.ends[number as usize])) as usize
+        };
+        &self.bytes[number.checked_sub(1).map_or(0, end)..end(number)]
+    }
 }
 
 /// An equation whose operands are encoded one after another.
@@ -134,5 +156,18 @@ impl<S: System<Variable: Serialize + DeserializeOwned, Error: Display>> Source f
             Error::System(error) => error.to_string(),
             _ => Error::<String>::BlockOrder.to_string(),
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keys_are_found_beyond_the_reach_of_their_offsets() {
+        let keys: Vec<_> = (0..40).map(|length| vec![length; length.into()]).collect();
+        let mut list = List::<4>::default();
+        keys.iter().for_each(|key| list.push(key));
+        assert!((0..).zip(&keys).all(|(number, key)| list.get(number) == key));
     }
 }

@@ -12,7 +12,8 @@ fn read<W: Word>(dimension: usize, bytes: &[u8]) {
 
 libfuzzer_sys::fuzz_target!(|unsealed: &[u8]| {
     let sealed = [unsealed, &crc32fast::hash(unsealed).to_le_bytes()].concat();
-    let dimension = unsealed.get(4).map_or(1, |low_byte| usize::from(*low_byte));
+    // Reading is cubic in the dimension, and larger ones bring no new case.
+    let dimension = unsealed.get(4).map_or(1, |low_byte| usize::from(*low_byte % 32));
     for bytes in [unsealed, &sealed] {
         read::<i16>(dimension, bytes);
         read::<i32>(dimension, bytes);

@@ -3,9 +3,9 @@
 #![no_main]
 #![allow(dead_code)]
 
-#[path = "../../tacheck/src/bin/tacheck/compare/log.rs"]
+#[path = "../../tacheck/src/bin/tacheck/commands/compare/log.rs"]
 mod log;
-#[path = "../../tacheck/src/bin/tacheck/compare/reference.rs"]
+#[path = "../../tacheck/src/bin/tacheck/commands/compare/reference.rs"]
 mod reference;
 
 use std::sync::LazyLock;

@@ -3,12 +3,18 @@
 //! The checker is fast and intricate, and the certifier slow and plain. So an answer that rests on a
 //! run is believed only once the certifier has replayed that run.
 
+#[cfg(feature = "cluster")]
+mod distributed;
+pub(crate) mod options;
+mod reductions;
+
 use ta_certify::{Fault, FaultKind, RefusalKind, Semantics};
 use ta_checker::{Answer, Doubt};
 use ta_model::{Diagnostic, Ending, Network, Property, Query, Run, Severity};
 
-use crate::input::Format;
-use crate::{Model, Options, Outcome, Stats, Trace, Verdict, bounds};
+use crate::load::input::Format;
+use crate::outcome::bounds;
+use crate::{Model, Options, Outcome, Stats, Trace, Verdict};
 
 impl Model {
     /// Answers one query. A query that does not fit this model gets [`Verdict::Error`].

@@ -2,7 +2,8 @@
 
 use ta_model::{Diagnostic, Severity};
 
-use crate::input::{self, Format};
+use crate::load::input::Format;
+use crate::load::recognise::recognise;
 
 /// Input that cannot be read, is ill formed, or asks for something that tacheck lacks.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -19,7 +20,7 @@ impl Error {
 
     /// The `faults` that were found in a file, unless it is no model of its format at all.
     pub(crate) fn about_file(name: &str, bytes: &[u8], faults: Vec<Diagnostic>) -> Self {
-        Self::new(input::recognise(name, bytes, Format::of(name)).map_or(faults, |mistake| vec![mistake]))
+        Self::new(recognise(name, bytes, Format::of(name)).map_or(faults, |mistake| vec![mistake]))
     }
 
     pub(crate) fn in_query(self, text: &str) -> Self {

@@ -43,41 +43,35 @@
 //! feature `cli` to leave out the dependencies of the command, and `compositional` to leave out the
 //! SAT solver, which needs a C++ compiler.
 
-mod bip;
-mod bounds;
-mod certificate;
+// In the order of the pipeline.
+mod load;
+
 mod check;
 mod compose;
-mod coverage;
-#[cfg(feature = "cluster")]
-mod distributed;
-mod error;
-mod input;
-mod labels;
-mod lint;
-mod load;
-mod options;
+
 mod outcome;
-mod reductions;
-mod simulation;
+
+mod evidence;
 mod space;
-mod trace;
+
+mod error;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/library.md")]
 struct LibraryPage;
 
-pub use bip::lint_bip;
 pub use bip_import::{Lint as BipLint, Options as BipOptions};
-pub use bounds::{Bounds, Extent, Interval};
-pub use certificate::{CertificateWriter, CheckedClaim, Evidence, Judgement};
+pub use check::options::{Cancellation, Options, SearchOrder, TraceKind};
 pub use compose::{Composition, Engine, Method};
-pub use coverage::{Coverage, Gap, Premise};
 pub use error::Error;
+pub use evidence::certificate::{CertificateWriter, CheckedClaim, Evidence, Judgement};
+pub use evidence::coverage::{Coverage, Gap, Premise};
+pub use evidence::simulation::{Choice, Simulation, runs_in_certificate};
+pub use load::bip::lint_bip;
 pub use load::{Model, WrittenQuery};
-pub use options::{Cancellation, Options, SearchOrder, TraceKind};
+pub use outcome::bounds::{Bounds, Extent, Interval};
+pub use outcome::trace::{Binding, End, Move, State, Step, StuckProcess, Trace, Value};
 pub use outcome::{Outcome, Stats, Verdict};
-pub use simulation::{Choice, Simulation, runs_in_certificate};
 pub use space::{ByRegion, Halt, StateSpace};
 pub use ta_bes as bes;
 pub use ta_checker::{Abstraction, Reduction, Remark};
@@ -85,4 +79,3 @@ pub use ta_checker::{Abstraction, Reduction, Remark};
 pub use ta_cluster as cluster;
 pub use ta_lts as lts;
 pub use ta_model as model;
-pub use trace::{Binding, End, Move, State, Step, StuckProcess, Trace, Value};

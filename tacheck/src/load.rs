@@ -1,14 +1,20 @@
 //! Models, and the queries that can be put to them.
 
+pub(crate) mod bip;
+pub(crate) mod input;
+mod labels;
+mod lint;
+pub(crate) mod recognise;
+
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use ta_model::{Diagnostic, Network, Property, Query};
 use uppaal_import::{QueryText, Scope};
 
+use self::input::Format;
+use crate::Error;
 use crate::error::complaint;
-use crate::input::{self, Format};
-use crate::{Error, labels};
 
 /// A query as its file has it, and what it means.
 #[doc(hidden)]

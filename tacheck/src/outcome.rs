@@ -1,5 +1,8 @@
 //! What a check finds.
 
+pub(crate) mod bounds;
+pub(crate) mod trace;
+
 use std::fmt;
 use std::time::Duration;
 

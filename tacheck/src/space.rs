@@ -22,7 +22,7 @@ use ta_model::{Diagnostic, Network, Severity};
 pub use self::by_region::ByRegion;
 use self::regions::{Ceilings, Region};
 use crate::error::complaint;
-use crate::input::Format;
+use crate::load::input::Format;
 use crate::{Error, Model, Options, Outcome, Stats, Verdict};
 
 /// A fault is reported with at most this many of the actions before it.

@@ -10,7 +10,7 @@ use tacheck::model::{Diagnostic, Query, Severity};
 use tacheck::{Error, Model, Options, Outcome};
 
 pub(crate) use self::certificate::Certify;
-use crate::arguments::Check;
+use crate::check::Check;
 use crate::job::{Event, Job};
 use crate::report::{Finding, html};
 use crate::shared::files::write_atomically;

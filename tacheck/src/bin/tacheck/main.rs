@@ -1,26 +1,19 @@
 //! The `tacheck` command.
 //!
-//! A worker thread loads and checks ([`job`]). The main thread prints what it finds ([`report`]) and
-//! keeps the time limit even where the worker cannot ([`supervisor`]).
+//! A worker thread ([`job`]) runs a [`check`] or one of the other [`commands`]. The main thread prints what
+//! it finds ([`report`]) and keeps the time limit even where the worker cannot ([`supervisor`]).
 
 mod arguments;
 mod bip;
-mod compare;
-mod compose;
+mod check;
+mod commands;
 mod evidence;
-mod export;
 mod job;
-mod lts;
-mod manual;
-mod progress;
-mod reductions;
 mod report;
 #[path = "../shared/mod.rs"]
 mod shared;
-mod simulate;
 mod supervisor;
 mod team;
-mod trace_file;
 
 use std::process::ExitCode;
 use std::time::Duration;
@@ -33,7 +26,7 @@ static ALLOCATOR: Allocator = Allocator::new(Duration::from_secs(3), Status::NoA
 
 fn main() -> ExitCode {
     team::run(arguments::Arguments::read(), |arguments| match &arguments.command {
-        Some(arguments::Command::Compare(request)) => compare::run(request, &arguments),
+        Some(arguments::Command::Compare(request)) => commands::compare::run(request, &arguments),
         _ => supervisor::run(arguments),
     })
 }

@@ -1,5 +1,8 @@
 //! Runs the worker, passes on what it finds, and gives up on it when it does not stop in time.
 
+mod memory;
+mod progress;
+
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind, Write};
 use std::sync::Arc;
@@ -12,10 +15,10 @@ use signal_hook::consts::SIGINT;
 use tacheck::cluster::Team;
 use tacheck::{Cancellation, Options, Outcome, Stats};
 
+pub(crate) use self::memory::MemoryWatch;
+use self::progress::ProgressLine;
 use crate::arguments::Arguments;
 use crate::job::{Event, Job};
-use crate::lts::MemoryWatch;
-use crate::progress::ProgressLine;
 use crate::report::{Report, Status};
 use crate::shared::memory::STACK_SIZE;
 

@@ -12,7 +12,7 @@ use super::json::without_nulls;
 use super::page::{BOLD, DIM, Page};
 use super::wording::{counted, grouped};
 use super::{Report, Status, verdict};
-use crate::compare::{Agreement, Origin, Row};
+use crate::commands::compare::{Agreement, Origin, Row};
 
 const HEADINGS: [&str; 8] = ["#", "result", "UPPAAL", "tacheck", "stored", "explored", "seconds", "query"];
 

@@ -15,9 +15,9 @@ use tacheck::model::Severity;
 
 use crate::arguments::Arguments;
 use crate::job::{Event, Job};
-use crate::lts::MemoryWatch;
 use crate::report::Status;
 use crate::shared::memory::STACK_SIZE;
+use crate::supervisor::MemoryWatch;
 
 /// How soon the end of the run is noticed, and how often memory is looked at.
 const POLL: Duration = Duration::from_millis(5);

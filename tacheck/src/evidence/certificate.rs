@@ -13,9 +13,9 @@ use ta_certify::certificate::{self, Claim, Constraint, ProofWriter, RUN, Reader,
 use ta_model::{Diagnostic, Ending, Property, Query, Run, Severity};
 
 use crate::check::is_existential;
-use crate::coverage::why_not;
 use crate::error::complaint;
-use crate::input::Format;
+use crate::evidence::coverage::why_not;
+use crate::load::input::Format;
 use crate::{Error, Model, Options, Outcome, TraceKind, Verdict};
 
 /// Writes the evidence for the verdicts of one model.

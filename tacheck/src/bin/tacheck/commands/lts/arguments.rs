@@ -11,13 +11,13 @@ pub(crate) struct LtsArguments {
     pub(super) tool: Tool,
 
     #[command(flatten)]
-    pub(super) input: Input,
+    pub(crate) input: Input,
 }
 
 /// How files and models become transition systems.
 #[derive(Args, Default)]
 #[command(next_help_heading = "Input")]
-pub(super) struct Input {
+pub(crate) struct Input {
     /// A name of the internal action; may be repeated [default: i and tau]
     #[arg(long, global = true, value_name = "NAME")]
     pub(super) internal: Vec<String>,
@@ -49,7 +49,7 @@ impl BesCommand {
 }
 
 impl Input {
-    pub(super) fn memory_limit(&self) -> usize {
+    pub(crate) fn memory_limit(&self) -> usize {
         self.memory_limit.unwrap_or_else(crate::shared::memory::default_limit)
     }
 }

@@ -17,7 +17,8 @@ use walkdir::WalkDir;
 
 pub(crate) use self::agreement::Agreement;
 pub(crate) use self::reference::{Claim, Origin, Reference};
-use crate::arguments::{Arguments, Check, seconds};
+use crate::arguments::{Arguments, seconds};
+use crate::check::Check;
 use crate::report::{Report, Status, Tally};
 use crate::shared::files::verifyta_queries;
 use crate::shared::memory::{STACK_SIZE, on_large_stack};

@@ -1,7 +1,5 @@
 //! Files: their bytes, their text and their format.
 
-mod recognise;
-
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
@@ -9,7 +7,6 @@ use std::path::Path;
 
 use ta_model::Diagnostic;
 
-pub(crate) use self::recognise::recognise;
 use crate::error::complaint;
 
 const MAX_FILE_MEBIBYTES: u64 = 64;
@@ -23,7 +20,7 @@ pub(crate) enum Format {
 }
 
 impl Format {
-    const ALL: [Self; 4] = [Self::UppaalXml, Self::UppaalText, Self::TChecker, Self::Bip];
+    pub(super) const ALL: [Self; 4] = [Self::UppaalXml, Self::UppaalText, Self::TChecker, Self::Bip];
 
     /// The format that the extension of `name` promises.
     pub(crate) fn of(name: &str) -> Option<Self> {
@@ -35,7 +32,7 @@ impl Format {
             .or(is_old_uppaal.then_some(Self::UppaalText))
     }
 
-    fn extension(self) -> &'static str {
+    pub(super) fn extension(self) -> &'static str {
         match self {
             Self::UppaalXml => "xml",
             Self::UppaalText => "xta",

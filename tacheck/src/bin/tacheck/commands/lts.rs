@@ -4,7 +4,6 @@ mod arguments;
 mod equations;
 mod evidence;
 mod failure;
-mod memory;
 mod shared;
 mod source;
 
@@ -19,7 +18,6 @@ use tacheck::{Error, Options, Outcome, Verdict};
 pub(crate) use self::arguments::{BesCommand, LtsArguments};
 use self::arguments::{Input, Reduction, Tool};
 use self::failure::Failure;
-pub(crate) use self::memory::MemoryWatch;
 use self::shared::Shared;
 use self::source::{Loader, Source, System};
 use crate::job::{Event, Job};

@@ -6,7 +6,7 @@ use bip_import::{Lint, Options};
 use ta_model::Diagnostic;
 
 use crate::error::complaint;
-use crate::input::{self, Format};
+use crate::load::input::{self, Format};
 use crate::{Error, Model};
 
 impl Model {

@@ -10,7 +10,7 @@ use tacheck::model::{Diagnostic, Severity, Source};
 use tacheck::{Error, Model, Options};
 use toml::Spanned;
 
-use crate::arguments::{Check, Engine};
+use crate::check::{Check, Engine};
 use crate::job::Job;
 
 const HEADING: &str = "Compositional proofs (each implies --engine compositional)";

@@ -3,8 +3,8 @@
 
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
-use super::BesCommand;
 use crate::arguments::{Arguments, Command};
+use crate::commands::lts::BesCommand;
 
 pub(crate) struct MemoryWatch {
     limit: usize,

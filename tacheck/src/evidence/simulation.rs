@@ -9,9 +9,10 @@ use ta_model::{
     Diagnostic, Ending, Expr, LocationId, Predicate, Property, Query, Run, Step, Time, Transition,
 };
 
-use crate::certificate::unreadable;
 use crate::error::complaint;
-use crate::{Error, Model, Move, Options, Outcome, check, trace};
+use crate::evidence::certificate::unreadable;
+use crate::outcome::trace;
+use crate::{Error, Model, Move, Options, Outcome, check};
 
 /// Of one moment, only so many transitions are offered.
 const MAX_CHOICES: usize = 10_000;

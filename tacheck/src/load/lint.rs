@@ -8,7 +8,7 @@ use ta_model::{
 };
 
 use crate::Model;
-use crate::input::Format;
+use crate::load::input::Format;
 
 impl Model {
     /// Warns of unused declarations, edges that can never find a partner, and clocks that are compared

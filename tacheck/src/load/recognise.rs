@@ -2,7 +2,7 @@
 
 use ta_model::Diagnostic;
 
-use super::{Format, decode};
+use super::input::{Format, decode};
 use crate::Model;
 use crate::error::complaint;
 

@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 use tacheck::model::{Diagnostic, Query, Severity};
 use tacheck::{Error, Model, Options, Verdict};
 
-use crate::arguments::Check;
+use crate::check::Check;
 use crate::job::Job;
 use crate::shared::files::write_atomically;
 
@@ -71,7 +71,7 @@ impl Export {
     }
 
     fn queries(&self, model: &Model, warnings: &mut Vec<Diagnostic>) -> Result<Vec<Query>, Error> {
-        let reach = self.reach.iter().map(|list| model.reach(&crate::job::labels(list)));
+        let reach = self.reach.iter().map(|list| model.reach(&crate::check::labels(list)));
         let asked = self.query.iter().map(|text| model.query(text)).chain(reach);
         let mut queries = asked.collect::<Result<Vec<_>, _>>()?;
         if queries.is_empty() {

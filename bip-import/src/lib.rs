@@ -3,6 +3,8 @@
 //! Text is parsed, every declaration is checked, and then the root component is flattened: each atom
 //! becomes a process, and each way in which a connector can fire becomes an interaction.
 //!
+//! This crate is a part of tacheck and has **no stable interface** of its own. Embedders use `tacheck::Model`.
+//!
 //! ```
 //! let text = "
 //!     package lamp

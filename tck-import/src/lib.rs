@@ -2,6 +2,8 @@
 //!
 //! The format is flat, so each declaration is parsed, type-checked and lowered in one go.
 //!
+//! This crate is a part of tacheck and has **no stable interface** of its own. Embedders use `tacheck::Model`.
+//!
 //! ```
 //! let text = "
 //!     system:lamp

@@ -1,5 +1,7 @@
 //! Reads UPPAAL models and queries into a [`Network`](ta_model::Network).
 //!
+//! This crate is a part of tacheck and has **no stable interface** of its own. Embedders use `tacheck::Model`.
+//!
 //! ```
 //! use uppaal_import::{Options, QueryText, read_xta};
 //!

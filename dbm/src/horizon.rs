@@ -1,6 +1,6 @@
 //! All that a state of a timed automaton does to a zone that enters it, for one pass over the matrix.
 
-use crate::{Bound, Ceiling, ClockBounds, Overflow, Word, Zone, clock_bounds::beyond};
+use crate::{Bound, Ceiling, ClockBounds, Constraint, Overflow, Word, Zone, clock_bounds::beyond};
 
 /// What a location says of one clock: how far it may run, and what it is still compared with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -75,6 +75,15 @@ impl<W: Word> Horizon<W> {
     #[inline]
     pub fn bounds(&self) -> &ClockBounds<W> {
         &self.bounds
+    }
+
+    /// The finite deadlines of the clocks in use.
+    #[inline]
+    pub fn deadlines(&self) -> impl Iterator<Item = Constraint<W>> {
+        let deadlines = self.deadlines[..self.bounds.dimension()].iter().enumerate();
+        deadlines
+            .map(|(clock, &word)| Constraint::new(clock, 0, Bound(word)))
+            .filter(|own| own.bound.is_finite())
     }
 
     /// Whether some clock is at its deadline throughout `zone`, so that no time can pass.

@@ -52,7 +52,12 @@ impl Atom {
     /// The same constraint with its clocks renumbered.
     #[inline]
     pub(crate) fn renamed(self, numbers: &[u32]) -> Self {
-        Self { left: numbers[self.left as usize], right: numbers[self.right as usize], ..self }
+        self.with_clocks(|clock| numbers[clock as usize])
+    }
+
+    #[inline]
+    pub(crate) fn with_clocks(self, rename: impl Fn(u32) -> u32) -> Self {
+        Self { left: rename(self.left), right: rename(self.right), ..self }
     }
 
     #[inline]

@@ -11,6 +11,8 @@ use crate::search::Passes;
 use crate::{Answer, Doubt, Options, Outcome, Stats};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
+/// About what code and buffers take beside the states. It is set aside from a memory limit that has room for it.
+const UNCOUNTED_BYTES: usize = 10 << 20;
 
 /// A search that reports its figures. One of each kind can be under way at a time.
 #[derive(Clone, Copy)]
@@ -68,11 +70,8 @@ impl<'a> Monitor<'a> {
             self.last_progress = Instant::now();
             progress(&self.stats());
         }
-        if self
-            .options
-            .memory_limit
-            .is_some_and(|limit| self.current[0].bytes + self.current[1].bytes > limit)
-        {
+        let bytes = self.current[0].bytes + self.current[1].bytes;
+        if self.options.memory_limit.is_some_and(|limit| bytes > limit - UNCOUNTED_BYTES.min(limit / 8)) {
             return Err(Halt::Doubt(Doubt::MemoryLimit));
         }
         self.options.may_go_on()

@@ -63,7 +63,7 @@ pub struct Options {
     pub non_zeno: bool,
     /// When to give up.
     pub deadline: Option<Instant>,
-    /// How many bytes the stored states may take.
+    /// How many bytes a check may take. Up to an eighth is set aside for code and buffers, and the rest is for states.
     pub memory_limit: Option<usize>,
     /// Whether a reachability search stores zones as minimal graphs, to save memory at the cost of time.
     pub compact_zones: bool,
@@ -134,6 +134,8 @@ pub struct Tuning {
     pub timetables: bool,
     /// Remember what steps do to zones. It needs the timetables.
     pub remembered_steps: bool,
+    /// Take the steps of plain states without unpacking them. It needs the timetables.
+    pub packed_steps: bool,
     /// Before a search for locations and variables, try a short one with lazy bounds.
     pub lazy_bounds: bool,
     /// Do that only if there are many clocks, and give up soon.
@@ -154,6 +156,7 @@ impl Default for Tuning {
             active_clocks: true,
             timetables: true,
             remembered_steps: true,
+            packed_steps: true,
             lazy_bounds: true,
             sparing_lazy_bounds: true,
             sparing_local_time: true,

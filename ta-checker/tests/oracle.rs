@@ -28,6 +28,7 @@ fn random_options(random: &mut fastrand::Rng) -> Options {
         &mut tuning.active_clocks,
         &mut tuning.timetables,
         &mut tuning.remembered_steps,
+        &mut tuning.packed_steps,
         &mut tuning.sparing_local_time,
         &mut tuning.lazy_bounds,
         &mut tuning.sparing_lazy_bounds,

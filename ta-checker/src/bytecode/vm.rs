@@ -19,7 +19,7 @@ pub(crate) enum Trap {
 }
 
 /// `clock = from + value`
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct ClockSet {
     pub(crate) clock: u32,
     pub(crate) from: u32,

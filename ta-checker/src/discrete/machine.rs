@@ -200,24 +200,11 @@ impl<'a> Machine<'a> {
         let (program, vm) = (self.system.program, &mut self.vm);
         let candidate = &self.candidates.list[candidate];
         let moves = self.candidates.moves(candidate);
-        vm.clock_sets.clear();
-        let transfer =
-            candidate.interaction.and_then(|number| program.interactions[number as usize].transfer);
-        if candidate.faulty || transfer.map_or(Ok(Some(0)), |entry| unless_faulty(vm.run(entry)))?.is_none() {
+        if candidate.faulty || unless_faulty(program.run_updates(candidate.interaction, moves, vm))?.is_none()
+        {
             return Ok(false);
         }
-        for each in moves {
-            let edge = &program.edges[each.edge as usize];
-            edge.select(each.selection, vm);
-            if unless_faulty(edge.update.apply(vm))?.is_none() {
-                return Ok(false);
-            }
-        }
-        moves
-            .iter()
-            .map(|each| &program.edges[each.edge as usize])
-            .for_each(|edge| vm.write(edge.process, edge.target));
-        moves.iter().for_each(|each| program.reduced.thinning.tidy(each.edge, vm));
+        program.finish_moves(moves, vm);
         Ok(true)
     }
 

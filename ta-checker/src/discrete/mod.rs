@@ -4,6 +4,7 @@
 //! It is computed once for all the zones of a discrete state, and knows nothing of their width.
 
 mod candidates;
+mod dispatch;
 mod machine;
 mod matching;
 mod offers;
@@ -11,6 +12,7 @@ mod priority;
 mod profile;
 
 pub(crate) use candidates::Candidates;
+pub(crate) use dispatch::{Dispatch, Route};
 pub(crate) use machine::{Firing, Machine, Target};
 pub(crate) use profile::Profile;
 

@@ -64,6 +64,12 @@ impl Profile {
         Some(self.slots[clock as usize]).filter(|slot| *slot != 0)
     }
 
+    /// The clock of the network that zones give this number.
+    #[inline]
+    pub(crate) fn clock(&self, slot: u32) -> u32 {
+        self.clocks.get((slot as usize).wrapping_sub(1)).map_or(0, |each| each.clock)
+    }
+
     /// Whether no time can pass from any valuation of `zone`, as far as locations and deadlines tell.
     pub(crate) fn stops_time<W: Word>(&self, zone: &Zone<W>) -> bool {
         self.frozen || self.deadlines().any(|deadline| deadline.is_due(zone))

@@ -7,7 +7,7 @@ use crate::halt::Halt;
 use crate::program::Test;
 use crate::search::{Setting, Watch};
 use crate::store::{Link, Passed, Successor, hash};
-use crate::symbolic::{Arrival, Explorer, Flat};
+use crate::symbolic::{Arrival, Explorer, Flat, Form};
 
 /// Something that holds in a state.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -62,7 +62,7 @@ impl<'a, W: Word> Expander<'a, W> {
             }
             arrival.expect(&machine.target.profile)?;
             arrival.arrive(&setting.void(), &machine.target, &mut |zone| {
-                sink(&successor(&machine.target.state, Flat::of(None, zone, flat), link))
+                sink(&successor(&machine.target.state, Form::Matrix(zone).flat(flat), link))
             })
         })
     }
@@ -91,7 +91,7 @@ impl<'a, W: Word> Expander<'a, W> {
         explorer.successors(arrival, &mut |step| {
             let link = Link { parent: sources[step.source].node, via: step.via };
             match step.state {
-                Some(state) => sink(&successor(state, Flat::of(step.flat, step.zone, flat), link))?,
+                Some(state) => sink(&successor(state, step.zone.flat(flat), link))?,
                 None => sights.push((Sight::Fault(None), link.parent)),
             }
             Ok(())

@@ -84,7 +84,7 @@ impl<W: Word> Holdings<'_, W> {
         let timetable = self.timetable.as_mut();
         if let Some(added) = self.store.insert(successor, || timetable?.ceilings_of(successor.state))? {
             self.senders.push(sender);
-            self.queue.push((added.state, added.node), added.is_large);
+            self.queue.push((added.state, added.node), added.is_universal || added.outdoes_explored);
         }
         Ok(())
     }

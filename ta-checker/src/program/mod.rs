@@ -11,14 +11,14 @@ use std::ops::Range;
 
 pub(crate) use condition::Condition;
 pub(crate) use effect::Effect;
-pub(crate) use packing::Packing;
+pub(crate) use packing::{Field, Packing, Patch};
 pub(crate) use pairings::{Move, Pairing, fingerprint};
 pub(crate) use queries::{Gauge, Question, Test};
 use ta_model::{Domain, Edge, ExprKind, Location, LocationKind, Network, Query, Urgency};
 pub(crate) use wiring::{Wiring, has_priorities, may_stop_time};
 
 use crate::analysis::{Interval, Ranges};
-use crate::bytecode::{Assembler, Bytecode, Cell, Entry, Vm};
+use crate::bytecode::{Assembler, Bytecode, Cell, Entry, Trap, Vm};
 use crate::halt::Halt;
 use crate::reduce::Reduced;
 
@@ -155,6 +155,33 @@ impl<'a> Program<'a> {
     #[inline]
     pub(crate) fn site(&self, process: usize, cells: &[i32]) -> usize {
         self.first_site[process] as usize + cells[process] as usize
+    }
+
+    /// Runs the transfer and the updates of a transition on the cells, and notes the clocks that they set.
+    #[inline]
+    pub(crate) fn run_updates(
+        &self,
+        interaction: Option<u32>,
+        moves: &[Move],
+        vm: &mut Vm,
+    ) -> Result<(), Trap> {
+        vm.clock_sets.clear();
+        if let Some(entry) = interaction.and_then(|number| self.interactions[number as usize].transfer) {
+            vm.run(entry)?;
+        }
+        moves.iter().try_for_each(|each| {
+            let edge = &self.edges[each.edge as usize];
+            edge.select(each.selection, vm);
+            edge.update.apply(vm)
+        })
+    }
+
+    /// After the updates, moves the processes and blanks the cells that have stopped to matter.
+    #[inline]
+    pub(crate) fn finish_moves(&self, moves: &[Move], vm: &mut Vm) {
+        let edges = moves.iter().map(|each| &self.edges[each.edge as usize]);
+        edges.for_each(|edge| vm.write(edge.process, edge.target));
+        moves.iter().for_each(|each| self.reduced.thinning.tidy(each.edge, vm));
     }
 
     /// Where each process is in the state held by `cells`.

@@ -8,12 +8,51 @@ use crate::reduce::Derived;
 
 /// Where one cell is kept. A cell that is not kept has no bits in its mask.
 #[derive(Clone, Copy)]
-struct Field {
+pub(crate) struct Field {
     cell: Cell,
     word: u32,
     shift: u32,
     mask: u32,
     min: i32,
+}
+
+impl Field {
+    /// How many values its bits can stand for.
+    pub(crate) fn values(self) -> usize {
+        (self.mask as usize).saturating_add(1)
+    }
+
+    #[inline]
+    pub(crate) fn bits(self, state: &[u32]) -> u32 {
+        state[self.word as usize] >> self.shift & self.mask
+    }
+
+    #[inline]
+    pub(crate) fn value(self, bits: u32) -> i32 {
+        self.min.wrapping_add_unsigned(bits)
+    }
+
+    #[inline]
+    fn patch(self, value: i32) -> Patch {
+        let sets = (value.wrapping_sub(self.min) as u32 & self.mask) << self.shift;
+        Patch { word: self.word, keeps: !(self.mask << self.shift), sets }
+    }
+}
+
+/// Constants for some cells of one word.
+#[derive(Clone, Copy)]
+pub(crate) struct Patch {
+    word: u32,
+    keeps: u32,
+    sets: u32,
+}
+
+impl Patch {
+    #[inline]
+    pub(crate) fn apply(self, state: &mut [u32]) {
+        let word = &mut state[self.word as usize];
+        *word = *word & self.keeps | self.sets;
+    }
 }
 
 /// The layout of packed states. No field straddles two words.
@@ -67,16 +106,32 @@ impl Packing {
     /// The value of a cell that is stored.
     #[inline]
     pub(crate) fn get(&self, state: &[u32], cell: Cell) -> i32 {
-        let field = &self.by_cell[cell as usize];
-        field.min.wrapping_add_unsigned(state[field.word as usize] >> field.shift & field.mask)
+        self.field(cell).value(self.field(cell).bits(state))
     }
 
     #[inline]
     pub(crate) fn set(&self, state: &mut [u32], cell: Cell, value: i32) {
-        let field = &self.by_cell[cell as usize];
-        let word = &mut state[field.word as usize];
-        *word = *word & !(field.mask << field.shift)
-            | (value.wrapping_sub(field.min) as u32 & field.mask) << field.shift;
+        self.field(cell).patch(value).apply(state);
+    }
+
+    #[inline]
+    pub(crate) fn field(&self, cell: Cell) -> Field {
+        self.by_cell[cell as usize]
+    }
+
+    /// What these stores, in their order, do to a packed state.
+    pub(crate) fn patches(&self, stores: impl Iterator<Item = (Cell, i32)>) -> Box<[Patch]> {
+        let mut patches = Vec::<Patch>::new();
+        for patch in stores.map(|(cell, value)| self.field(cell).patch(value)) {
+            match patches.iter_mut().find(|known| known.word == patch.word) {
+                Some(known) => {
+                    (known.keeps, known.sets) =
+                        (known.keeps & patch.keeps, known.sets & patch.keeps | patch.sets)
+                }
+                None => patches.push(patch),
+            }
+        }
+        patches.into()
     }
 
     /// Makes `cells` and `held`, which agree, both hold `state`. Only words that differ cost anything.

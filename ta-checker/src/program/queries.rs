@@ -1,9 +1,9 @@
 //! The predicates and measures of queries, compiled.
 
-use ta_model::{Expr, ExprKind, Measure, Predicate, Property, Query, UnaryOp};
+use ta_model::{BinaryOp, Expr, ExprKind, Measure, Place, Predicate, Property, Query, Space, UnaryOp};
 
-use super::Compiler;
-use crate::bytecode::{Entry, Frame};
+use super::{Compiler, Packing};
+use crate::bytecode::{Cell, Entry, Frame, Limits};
 use crate::halt::Halt;
 
 /// A compiled [`Predicate`].
@@ -50,9 +50,17 @@ pub(crate) struct Question {
     /// What a path must stay inside.
     pub(crate) inside: Option<Test>,
     pub(crate) gauges: Vec<Gauge>,
+    /// Locations without which a goal about data neither holds nor faults.
+    outline: Vec<(Cell, Limits)>,
 }
 
 impl Question {
+    /// A quick test on a packed state. Where it fails, the goal is false.
+    #[inline]
+    pub(crate) fn may_hold(&self, packing: &Packing, state: &[u32]) -> bool {
+        self.outline.iter().all(|(process, limits)| limits.position(packing.get(state, *process)).is_some())
+    }
+
     /// Whether it needs to know how time can pass in a state.
     pub(crate) fn needs_timing(&self) -> bool {
         !self.gauges.is_empty() || self.goal.as_ref().is_some_and(Test::mentions_deadlock)
@@ -77,9 +85,13 @@ impl<'a> Compiler<'a> {
             }
             _ => return Err(Halt::UNKNOWN_FORM),
         };
+        let mut outline = Vec::new();
+        if let Some(condition) = goal.as_ref().and_then(as_data) {
+            needed_locations(&condition, true, &mut outline);
+        }
         let [goal, inside] =
             [goal, inside].map(|predicate| predicate.map(|predicate| self.test(frame, &predicate)));
-        Ok(Question { goal: goal.transpose()?, inside: inside.transpose()?, gauges })
+        Ok(Question { goal: goal.transpose()?, inside: inside.transpose()?, gauges, outline })
     }
 
     fn gauge(&mut self, frame: Frame<'a>, measure: &Measure) -> Result<Gauge, Halt> {
@@ -104,6 +116,33 @@ impl<'a> Compiler<'a> {
             Predicate::Deadlock => Test::Deadlock,
             _ => return Err(Halt::UNKNOWN_FORM),
         })
+    }
+}
+
+/// Appends the tests of locations that `condition` begins with, and must pass to have this `truth`. Returns
+/// whether that is all of it.
+fn needed_locations(condition: &Expr, truth: bool, tests: &mut Vec<(Cell, Limits)>) -> bool {
+    match (&condition.kind, truth) {
+        (ExprKind::Unary(UnaryOp::Not, inner), _) => needed_locations(inner, !truth, tests),
+        (ExprKind::All(parts) | ExprKind::Any(parts), _) if parts.len() == 1 => {
+            needed_locations(&parts[0], truth, tests)
+        }
+        (ExprKind::All(parts), true) | (ExprKind::Any(parts), false) => {
+            parts.iter().all(|part| needed_locations(part, truth, tests))
+        }
+        (ExprKind::Binary(BinaryOp::Equal, process, location), true) => {
+            match (&process.kind, location.as_constant()) {
+                (
+                    ExprKind::Read(Place { space: Space::Locations, offset, subscripts, .. }),
+                    Some(location),
+                ) if subscripts.is_empty() => {
+                    tests.push((*offset as Cell, Limits::new(location, location)));
+                    true
+                }
+                _ => false,
+            }
+        }
+        _ => false,
     }
 }
 

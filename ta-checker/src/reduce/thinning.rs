@@ -140,6 +140,13 @@ impl Thinning {
         !(self.absent.is_empty() && self.bystanders.is_empty() && self.chores.is_empty())
     }
 
+    /// Whether [`Self::tidy`] has anything to look at after this edge.
+    pub(crate) fn tidies(&self, edge: u32) -> bool {
+        self.chores
+            .get(edge as usize)
+            .is_some_and(|own| !(own.lifetimes.is_empty() && own.buffers.is_empty()))
+    }
+
     /// Blanks the cells that have stopped to matter in the state that a transition with `edge` has led to.
     #[inline]
     pub(crate) fn tidy(&self, edge: u32, vm: &mut Vm) {

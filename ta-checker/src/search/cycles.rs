@@ -58,6 +58,7 @@ pub(crate) struct Cycles<'a, W: Word> {
     pub(crate) unfolding: Unfolding<'a, W>,
     /// If they are wanted, the finished nodes with the ranks that a proof gives them.
     pub(crate) ranks: Option<Vec<(u32, u64)>>,
+    question: &'a Question,
     /// What a cycle must enter. Without it, paths that end count too.
     recurring: Option<&'a Test>,
     required: u8,
@@ -88,6 +89,7 @@ impl<'a, W: Word> Cycles<'a, W> {
         Self {
             unfolding: Unfolding::new(setting, question.inside.as_ref(), period),
             ranks: None,
+            question,
             recurring,
             required: period.map_or(0, |_| TICKS) | recurring.map_or(0, |_| RECURS),
             positions: Vec::new(),
@@ -155,7 +157,8 @@ impl<'a, W: Word> Cycles<'a, W> {
         if let Some(position) = (self.positions[edge.node as usize] as usize).checked_sub(1) {
             return Ok(self.close_cycle(position, edge.marks));
         }
-        if !self.unfolding.open(edge.node)? {
+        let (first, mut fault) = (self.edges.len(), None);
+        if !self.unfold(edge.node, &mut fault)? {
             return Ok(None);
         }
         self.explored += 1;
@@ -163,8 +166,7 @@ impl<'a, W: Word> Cycles<'a, W> {
             monitor.note(Reporter::Graph, self.stats());
             monitor.check()?;
         }
-        let first = self.edges.len();
-        if let Some(plan) = self.expand()? {
+        if let Some(plan) = self.judge(first, fault)? {
             return Ok(Some(plan));
         }
         let live = self.live.len();
@@ -175,17 +177,26 @@ impl<'a, W: Word> Cycles<'a, W> {
         Ok(None)
     }
 
-    /// Pushes the edges of the open node, unless a path ends or faults there.
-    fn expand(&mut self) -> Result<Option<Plan>, Halt> {
-        let (first, mut fault) = (self.edges.len(), None);
-        self.unfolding.successors(&mut collect(&mut self.edges, &mut fault))?;
+    /// Pushes the edges of a node, unless one that is done covers it.
+    fn unfold(&mut self, node: u32, fault: &mut Option<Option<Leg>>) -> Result<bool, Halt> {
+        let (unfolding, visit) = (&mut self.unfolding, &mut collect(&mut self.edges, fault));
+        match self.recurring {
+            Some(_) => unfolding.unfold(node, visit),
+            // Whether a path ends there is asked of the open node.
+            None => Ok(unfolding.open(node)? && unfolding.successors(visit).map(|()| true)?),
+        }
+    }
+
+    /// Marks the edges from `first` on, which have just been pushed. Returns a plan if a path ends or faults there.
+    fn judge(&mut self, first: usize, mut fault: Option<Option<Leg>>) -> Result<Option<Plan>, Halt> {
         let Unfolding { source, graph, .. } = &mut self.unfolding;
         if let Some(Test::Data(entry)) = self.recurring {
             for edge in self.edges[first..].iter_mut().filter(|edge| edge.marks == 0) {
-                graph
-                    .target
-                    .machine
-                    .unpack(graph.table.states.state(graph.table.nodes[edge.node as usize].state));
+                let state = graph.table.states.state(graph.table.nodes[edge.node as usize].state);
+                if !self.question.may_hold(&graph.target.machine.system.program.packing, state) {
+                    continue;
+                }
+                graph.target.machine.unpack(state);
                 match graph.target.machine.evaluate(*entry)? {
                     Some(value) => edge.marks = if value != 0 { RECURS } else { 0 },
                     None => _ = fault.get_or_insert(Some(edge.leg)),

@@ -33,6 +33,13 @@ impl<W: Word> Mail<W> {
         size_of_val(self.states.as_slice()) + size_of_val(self.zones.as_slice())
     }
 
+    /// The memory that it holds.
+    pub(super) fn capacity(&self) -> usize {
+        self.letters.capacity() * size_of::<Letter>()
+            + self.states.capacity() * size_of::<u32>()
+            + self.zones.capacity() * size_of::<W>()
+    }
+
     pub(super) fn clear(&mut self) {
         self.letters.clear();
         self.states.clear();
@@ -47,8 +54,9 @@ impl<W: Word> Mail<W> {
         self.zones.extend_from_slice(zone);
     }
 
-    pub(super) fn hashes(&self) -> impl Iterator<Item = u64> + Clone {
-        self.letters.iter().map(|letter| letter.hash)
+    /// Those of the states from this position on.
+    pub(super) fn hashes(&self, first: usize) -> impl Iterator<Item = u64> + Clone {
+        self.letters[first..].iter().map(|letter| letter.hash)
     }
 
     /// Each successor, with its serial and how soon it can be reached.

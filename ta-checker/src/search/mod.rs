@@ -33,7 +33,7 @@ pub(crate) use worker::{Event, Sighting, Watch};
 use crate::Options;
 use crate::discrete::{Firing, Machine, System};
 use crate::halt::Halt;
-use crate::symbolic::Arrival;
+use crate::symbolic::{Arrival, Express};
 
 /// What the searches of one attempt share.
 #[derive(Clone, Copy)]
@@ -51,6 +51,11 @@ impl<'a, W: Word> Setting<'a, W> {
         if tuning.timetables { arrival.with_timetable(self.system, tuning.remembered_steps) } else { arrival }
     }
 
+    /// The quick way from plain states by `arrival`, if there is one.
+    fn express(&self, arrival: &Arrival<'a, W>) -> Option<Express<'a, W>> {
+        self.options.tuning.packed_steps.then(|| Express::new(self.system, arrival)).flatten()
+    }
+
     /// Whether a reachability search covers by G-simulation.
     fn simulates_differences(&self) -> bool {
         self.may_simulate && !self.options.compact_zones && !self.system.ceilings.diagonals.is_empty()
@@ -59,7 +64,9 @@ impl<'a, W: Word> Setting<'a, W> {
     /// The arrival of a reachability search.
     fn covering_arrival(&self) -> Arrival<'a, W> {
         let mut arrival = self.arrival();
-        arrival.notices_instants = self.system.program.reduced.shortcuts.is_some();
+        if self.system.program.reduced.shortcuts.is_some() {
+            arrival.notice_instants();
+        }
         arrival.keeps_whole = self.simulates_differences();
         arrival
     }

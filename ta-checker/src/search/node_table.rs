@@ -7,7 +7,7 @@ use crate::Doubt;
 use crate::halt::Halt;
 use crate::reduce::Sorter;
 use crate::store::{StateTable, ZonePool, hash, id_from};
-use crate::symbolic::{Explorer, Flat, Timetable};
+use crate::symbolic::{Arrival, Explorer, Express, Flat, Form, Timetable};
 
 /// A zone of a discrete state.
 #[derive(Clone, Copy)]
@@ -37,7 +37,7 @@ impl<'a, W: Word> NodeTable<'a, W> {
             nodes: Vec::new(),
             states: StateTable::new(setting.system.program.packing.len()),
             zones: ZonePool::new(),
-            sorter: Sorter::of(setting.system).map(Box::new),
+            sorter: Sorter::of(setting.system, setting.kernels).map(Box::new),
             timetable: setting.may_simulate.then(|| Timetable::new(setting.system)),
             scratch: setting.void(),
             flat: Vec::new(),
@@ -46,16 +46,11 @@ impl<'a, W: Word> NodeTable<'a, W> {
     }
 
     /// The node of a zone, unless one that is done covers it.
-    pub(super) fn admit(
-        &mut self,
-        state: &[u32],
-        zone: &Zone<W>,
-        flat: Option<Flat<W>>,
-    ) -> Result<Option<u32>, Halt> {
+    pub(super) fn admit(&mut self, state: &[u32], zone: Form<W>) -> Result<Option<u32>, Halt> {
         let (mut sorter, mut buffer) = (self.sorter.take(), std::mem::take(&mut self.flat));
         let sorted = sorter.as_mut().and_then(|sorter| sorter.sort(state, zone));
-        let (state, zone, flat) = sorted.map_or((state, zone, flat), |(state, zone)| (state, zone, None));
-        let Flat { words, dimension } = Flat::of(flat, zone, &mut buffer);
+        let (state, zone) = sorted.map_or((state, zone), |(state, zone)| (state, Form::Matrix(zone)));
+        let Flat { words, dimension } = zone.flat(&mut buffer);
         let node = self.intern(state, dimension, words);
         (self.sorter, self.flat) = (sorter, buffer);
         node
@@ -87,6 +82,19 @@ impl<'a, W: Word> NodeTable<'a, W> {
             own.load_flat(dimension.into(), self.zones.shelf(dimension.into()).get(zone));
             Ok(())
         })
+    }
+
+    /// Opens a node in `express`, unless it needs an explorer.
+    pub(super) fn load_express(
+        &self,
+        node: u32,
+        express: &mut Express<'a, W>,
+        arrival: &mut Arrival<'a, W>,
+    ) -> Result<bool, Halt> {
+        let Node { state, zone, .. } = self.nodes[node as usize];
+        let Some(dimension) = express.open(self.states.state(state), arrival) else { return Ok(false) };
+        express.add(Flat { words: self.zones.shelf(dimension).get(zone), dimension }, arrival)?;
+        Ok(true)
     }
 
     /// Notes that no path from an explored node is of interest. The finished nodes that it includes no

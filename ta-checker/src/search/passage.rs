@@ -7,7 +7,7 @@
 use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
-use ta_dbm::{Word, Zone};
+use ta_dbm::{Kernels, Word, Zone};
 
 use super::Setting;
 use super::thrift::SAMPLING;
@@ -15,7 +15,7 @@ use crate::halt::Halt;
 use crate::program::Question;
 use crate::reduce::{Choice, Reduction, SHORTCUTS, Shortcuts, Sorter};
 use crate::store::hash;
-use crate::symbolic::{Arrival, Explorer, Flat, Step};
+use crate::symbolic::{Arrival, Explorer, Form, Step};
 
 /// A passage may go through this many states, and this many more for each process.
 const BUDGET: (usize, usize) = (32, 4);
@@ -34,18 +34,19 @@ struct Node<W: Word> {
 struct Nodes<W: Word> {
     list: Vec<Node<W>>,
     len: usize,
+    kernels: &'static Kernels<W>,
 }
 
 impl<W: Word> Nodes<W> {
-    fn push(&mut self, state: &[u32], zone: &Zone<W>, parent: Option<usize>, is_instant: bool) {
-        match self.list.get_mut(self.len) {
-            Some(node) => {
-                state.clone_into(&mut node.state);
-                node.zone.clone_from(zone);
-                (node.parent, node.is_instant) = (parent, is_instant);
-            }
-            None => self.list.push(Node { state: state.to_vec(), zone: zone.clone(), parent, is_instant }),
+    fn push(&mut self, state: &[u32], zone: Form<W>, parent: Option<usize>, is_instant: bool) {
+        if self.len == self.list.len() {
+            let zone = Zone::zero(1).with_kernels(self.kernels);
+            self.list.push(Node { state: Vec::new(), zone, parent, is_instant });
         }
+        let node = &mut self.list[self.len];
+        state.clone_into(&mut node.state);
+        zone.copy_to(&mut node.zone);
+        (node.parent, node.is_instant) = (parent, is_instant);
         self.len += 1;
     }
 
@@ -58,8 +59,7 @@ impl<W: Word> Nodes<W> {
 /// Where a passage stops.
 pub(super) struct Stop<'s, W: Word> {
     pub(super) state: &'s [u32],
-    pub(super) zone: &'s Zone<W>,
-    pub(super) flat: Option<Flat<'s, W>>,
+    pub(super) zone: Form<'s, W>,
 }
 
 /// Takes each stop, and says whether it is the last that is wanted.
@@ -95,11 +95,11 @@ impl<'a, W: Word> Passage<'a, W> {
             explorer: Explorer::new(setting.system, setting.kernels),
             arrival: setting.covering_arrival(),
             choice: Choice::default(),
-            nodes: Nodes { list: Vec::new(), len: 0 },
+            nodes: Nodes { list: Vec::new(), len: 0, kernels: setting.kernels },
             pending: Vec::new(),
             passed: Vec::new(),
             last: None,
-            sorter: Sorter::of(setting.system),
+            sorter: Sorter::of(setting.system, setting.kernels),
             shortcuts: setting.system.program.reduced.shortcuts.as_ref(),
             passes: Passes::default(),
             samples: Vec::new(),
@@ -118,7 +118,7 @@ impl<'a, W: Word> Passage<'a, W> {
             }
             _ => {
                 self.last = None;
-                stop(&mut self.sorter, Stop { state, zone: step.zone, flat: step.flat }, visit)
+                stop(&mut self.sorter, Stop { state, zone: step.zone }, visit)
             }
         }
     }
@@ -164,7 +164,7 @@ impl<'a, W: Word> Passage<'a, W> {
             }
             let Node { state, zone, .. } = &self.nodes.list[node];
             self.last = Some(node);
-            if stop(&mut self.sorter, Stop { state, zone, flat: None }, visit)? {
+            if stop(&mut self.sorter, Stop { state, zone: Form::Matrix(zone) }, visit)? {
                 return Ok(true);
             }
         }
@@ -208,7 +208,7 @@ impl<'a, W: Word> Passage<'a, W> {
 #[inline]
 fn stop<W: Word>(sorter: &mut Option<Sorter<W>>, unsorted: Stop<W>, visit: Visit<W>) -> Result<bool, Halt> {
     match sorter.as_mut().and_then(|sorter| sorter.sort(unsorted.state, unsorted.zone)) {
-        Some((state, zone)) => visit(Stop { state, zone, flat: None }),
+        Some((state, zone)) => visit(Stop { state, zone: Form::Matrix(zone) }),
         None => visit(unsorted),
     }
 }

@@ -22,8 +22,10 @@ pub(super) struct Ticket {
 #[derive(Clone, Copy)]
 pub(super) struct Newcomer {
     pub(super) ticket: Ticket,
-    /// Whether its zone holds every valuation, or has replaced an explored one.
-    pub(super) is_large: bool,
+    /// Whether its zone holds every valuation.
+    pub(super) is_universal: bool,
+    /// Whether its zone has replaced an explored one.
+    pub(super) outdoes_explored: bool,
     /// How soon it can be reached, where time is observed.
     pub(super) earliest: i64,
 }
@@ -33,6 +35,8 @@ enum Discipline {
     /// Oldest first, but large zones go before all others, so that their successors overtake and evict
     /// those of smaller ones (after Herbreteau and Tran). Fischer's protocol needs the first kind of
     /// large zone and FDDI the second; with the second alone Fischer explores twice as much as before.
+    /// Nothing overtakes until a zone has been explored in vain: where oldest first makes no mistake, as
+    /// on CSMA/CD, overtaking can only cause some.
     Overtaking,
     Oldest,
     Newest,
@@ -47,6 +51,8 @@ pub(super) struct Queue {
     /// With the order of arrival, which unlike a node's number is the same for any number of threads.
     by_time: BinaryHeap<Reverse<(i64, u64, Ticket)>>,
     arrivals: u64,
+    /// Whether an explored zone has been replaced.
+    has_erred: bool,
     /// After how many arrivals the next dive begins, and how many states the current one has left.
     dive: (u64, u32),
     random: fastrand::Rng,
@@ -70,6 +76,7 @@ impl Queue {
             overtaking: VecDeque::new(),
             by_time: BinaryHeap::new(),
             arrivals: 0,
+            has_erred: false,
             dive,
             random,
         }
@@ -99,7 +106,9 @@ impl Queue {
 
     pub(super) fn extend(&mut self, newcomers: impl Iterator<Item = Newcomer>) {
         let old = self.tickets.len();
-        for Newcomer { ticket, is_large, earliest } in newcomers {
+        for Newcomer { ticket, is_universal, outdoes_explored, earliest } in newcomers {
+            self.has_erred |= outdoes_explored;
+            let is_large = outdoes_explored || is_universal && self.has_erred;
             self.arrivals += 1;
             match self.discipline {
                 Discipline::Earliest => self.by_time.push(Reverse((earliest, self.arrivals, ticket))),
@@ -136,7 +145,12 @@ mod tests {
 
     #[test]
     fn a_dive_takes_the_newest_states_for_a_while_and_loses_none() {
-        let newcomer = |node| Newcomer { ticket: Ticket { node, state: 0 }, is_large: false, earliest: 0 };
+        let newcomer = |node| Newcomer {
+            ticket: Ticket { node, state: 0 },
+            is_universal: false,
+            outdoes_explored: false,
+            earliest: 0,
+        };
         let (mut queue, count) = (Queue::new(TraceKind::Some, &Options::default(), true), FIRST_DIVE as u32);
         queue.extend((0..count).map(newcomer));
         let order = std::iter::from_fn(|| queue.pop()).map(|ticket| ticket.node);

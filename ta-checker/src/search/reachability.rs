@@ -1,8 +1,7 @@
 //! Explores all reachable states, keeping only zones that no other covers.
 //!
 //! Waiting states are taken in batches. One thread stores its successors as it goes; several first
-//! compute them all, dropping those that are stored already, and then store the rest, each in its own shard.
-//! Either way every discrete state
+//! compute them all, and then store them, each in its own shard. Either way every discrete state
 //! receives its zones in the same order, so the states, counts and traces do not depend on the
 //! number of threads.
 
@@ -12,7 +11,6 @@ use std::sync::Arc;
 use ta_dbm::Word;
 
 use super::filter::Filter;
-use super::mail::Mail;
 use super::passage::Passage;
 use super::queue::{Newcomer, Queue, Ticket};
 use super::shard::{Shard, owner};
@@ -33,10 +31,13 @@ const BATCH_BYTES: usize = 1 << 20;
 /// The mail grows with the square of the threads, and a batch has no work for more.
 const MOST_THREADS: usize = 64;
 const MOST_JOBS: usize = 2048;
+/// A long search can spare the memory for larger batches, between which threads wait less often.
+const EXPLORED_PER_SCALE: u64 = 1 << 17;
+const MOST_SCALE: u64 = 4;
 /// Threads start only after this many states, so that small models never pay for them.
 const EXPLORED_ALONE: u64 = 2048;
 /// A search is crowded with this many zones, if that is this many for each discrete state.
-const CROWD: (usize, usize) = (2048, 2);
+const CROWD: (usize, usize) = (2048, 4);
 
 /// A search that can be asked for one event after another.
 pub(crate) struct Reachability<'a, W: Word> {
@@ -46,8 +47,6 @@ pub(crate) struct Reachability<'a, W: Word> {
     pub(crate) watches: Vec<Watch>,
     shards: Vec<Shard<'a, W>>,
     worker: Worker<'a, W>,
-    /// The successors of the lone worker that are about to be stored.
-    pending: Mail<W>,
     team: Option<Team<'a, W>>,
     queue: Queue,
     batch: Batch,
@@ -75,8 +74,10 @@ impl<'a, W: Word> Reachability<'a, W> {
         let mut shards: Vec<_> =
             (0..count).map(|own| Shard::new(setting, (own, count), trace == TraceKind::Shortest)).collect();
         let mut worker = Worker::new(setting);
-        let has_initial_state = worker.start(&mut |serial, time, successor| {
-            shards[owner(successor.hash, count)].receive(&watches, serial, time, successor)
+        let has_initial_state = worker.start(&mut |mail| {
+            mail.read().try_for_each(|(serial, time, successor)| {
+                shards[owner(successor.hash, count)].receive(&watches, serial, time, &successor)
+            })
         })?;
         let mut goals = setting.system.program.questions.iter().flat_map(|question| &question.goal);
         let seeks_deadlock = goals.any(Test::mentions_deadlock);
@@ -86,7 +87,6 @@ impl<'a, W: Word> Reachability<'a, W> {
             watches,
             shards,
             worker,
-            pending: Mail::new(),
             team: None,
             queue: Queue::new(trace, setting.options, seeks_deadlock),
             batch: Batch::default(),
@@ -150,9 +150,11 @@ impl<'a, W: Word> Reachability<'a, W> {
         let work = Work { batch: &self.batch, watches: &self.watches, options: self.setting.options };
         let bytes = match self.team.as_ref().filter(|_| is_shared) {
             Some(team) => team.explore(work, &mut self.shards)?,
-            None => work.alone(&mut self.worker, &mut self.pending, &mut self.shards)?,
+            None => work.alone(&mut self.worker, &mut self.shards)?,
         };
-        self.jobs_wanted = (jobs * BATCH_BYTES / bytes.max(1)).clamp(1, MOST_JOBS).min(2 * self.jobs_wanted);
+        let scale = (self.explored / EXPLORED_PER_SCALE).clamp(1, MOST_SCALE) as usize;
+        self.jobs_wanted =
+            (scale * (jobs * BATCH_BYTES / bytes.max(1)).min(MOST_JOBS)).clamp(1, 2 * self.jobs_wanted);
         self.explored += self.batch.sources.len() as u64;
         self.finish_batch();
         self.review_passing();
@@ -235,7 +237,8 @@ impl<'a, W: Word> Reachability<'a, W> {
     }
 
     fn stats(&self) -> Stats {
-        let mut stats = Stats { explored: self.explored, bytes: self.queue.bytes(), ..Stats::default() };
+        let bytes = self.queue.bytes() + self.team.as_ref().map_or(0, Team::bytes);
+        let mut stats = Stats { explored: self.explored, bytes, ..Stats::default() };
         for Shard { store, filter, .. } in &self.shards {
             stats.stored += store.stored;
             stats.waiting += store.waiting;
@@ -284,7 +287,7 @@ impl<'a, W: Word> Reachability<'a, W> {
     /// Queues the new states and events in the order that one thread would have found them.
     fn finish_batch(&mut self) {
         let mut events = Vec::new();
-        self.workers().for_each(|worker| events.append(&mut worker.events));
+        self.workers().for_each(|worker| events.append(&mut worker.output.events));
         for shard in &mut self.shards {
             shard.store.collect_garbage();
             events.append(&mut shard.events);

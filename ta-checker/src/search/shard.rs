@@ -9,7 +9,7 @@ use super::{Event, Setting, Sighting, Watch};
 use crate::discrete::Machine;
 use crate::halt::Halt;
 use crate::program::Test;
-use crate::store::{Passed, Successor, id_from};
+use crate::store::{Added, Passed, Successor, id_from};
 use crate::symbolic::{Timetable, fill_bounds, is_simulated};
 
 /// The discrete states whose hash falls to one thread. No two shards share a cache line.
@@ -78,12 +78,16 @@ impl<'a, W: Word> Shard<'a, W> {
         let Some(added) = self.store.insert(successor, ceilings)? else { return Ok(()) };
         let ticket =
             Ticket { node: id_from(added.node as usize * self.place.1 + self.place.0)?, state: added.state };
-        self.newcomers.push((serial, Newcomer { ticket, is_large: added.is_large, earliest }));
-        if added.is_new_state && watches.contains(&Watch::NewStates) {
-            self.probe.unpack(successor.state);
-            let questions = &self.probe.system.program.questions;
-            for (number, (question, watch)) in questions.iter().zip(watches).enumerate() {
+        let Added { is_universal, outdoes_explored, .. } = added;
+        self.newcomers.push((serial, Newcomer { ticket, is_universal, outdoes_explored, earliest }));
+        if added.is_new_state {
+            let program = self.probe.system.program;
+            for (number, (question, watch)) in program.questions.iter().zip(watches).enumerate() {
                 let (Some(Test::Data(entry)), Watch::NewStates) = (&question.goal, watch) else { continue };
+                if !question.may_hold(&program.packing, successor.state) {
+                    continue;
+                }
+                self.probe.unpack(successor.state);
                 let sighting = match self.probe.evaluate(*entry)? {
                     Some(0) => continue,
                     Some(_) => Sighting::Goal(number, None),

@@ -9,15 +9,17 @@ use ta_dbm::Word;
 use super::mail::Mail;
 use super::shard::{Shard, owner};
 use super::threads::{Threads, lock};
-use super::worker::{Job, Source, Worker};
+use super::worker::{BUNDLE, Job, Source, Worker};
 use super::{Setting, Watch};
 use crate::Options;
 use crate::halt::Halt;
+use crate::store::StateTable;
 
 /// Each thread gets several parcels of a batch, to even out their work.
-const PARCELS_PER_THREAD: usize = 8;
-/// How many successors are looked up together.
-const LOOK_AHEAD: usize = 32;
+const PARCELS_PER_THREAD: usize = 16;
+/// Successors of up to this size are sent to their shards unseen. Larger ones are dropped first if they are
+/// stored already, which takes a second look at each that is not.
+const CHEAP_BYTES: usize = 96;
 
 /// The states that are explored together.
 #[derive(Default)]
@@ -40,10 +42,10 @@ impl Work<'_> {
     pub(super) fn alone<W: Word>(
         self,
         worker: &mut Worker<W>,
-        pending: &mut Mail<W>,
         shards: &mut [Shard<W>],
     ) -> Result<usize, Halt> {
-        self.explore(0..self.batch.jobs.len(), worker, pending, shards, |mail, shards| {
+        self.explore(0..self.batch.jobs.len(), worker, shards, |mail, shards| {
+            look_ahead(mail.hashes(0), |hash| &shards[owner(hash, shards.len())].store.states);
             mail.read().try_for_each(|(serial, time, successor)| {
                 shards[owner(successor.hash, shards.len())].receive(self.watches, serial, time, &successor)
             })
@@ -56,15 +58,13 @@ impl Work<'_> {
         self,
         jobs: Range<usize>,
         worker: &mut Worker<W>,
-        pending: &mut Mail<W>,
         mut shards: S,
         mut deliver: impl FnMut(&Mail<W>, &mut S) -> Result<(), Halt>,
     ) -> Result<usize, Halt> {
         let mut bytes = 0;
-        let mut flush = |pending: &mut Mail<W>, shards: &mut S| {
-            look_ahead(pending, shards.as_ref());
-            bytes += pending.bytes();
-            deliver(pending, shards).map(|()| pending.clear())
+        let mut deliver = |mail: &Mail<W>, shards: &mut S| {
+            bytes += mail.bytes();
+            deliver(mail, shards)
         };
         for position in jobs {
             // Slow states can make a batch long.
@@ -75,23 +75,21 @@ impl Work<'_> {
             worker.take(
                 Job { store: &shards.as_ref()[shard].store, state, zones: &self.batch.sources[sources] },
                 position,
+                self.watches,
             )?;
-            worker.explore(self.watches, &mut |serial, time, successor| {
-                pending.post(serial, time, successor);
-                if pending.len() == LOOK_AHEAD { flush(pending, &mut shards) } else { Ok(()) }
-            })?;
+            worker.explore(self.watches, &mut |mail| deliver(mail, &mut shards))?;
         }
-        flush(pending, &mut shards)?;
+        worker.output.flush(&mut |mail| deliver(mail, &mut shards))?;
         Ok(bytes)
     }
 }
 
-/// Brings the places of some mail in the stores into the cache, all at once.
+/// Brings the places of a bundle of states in their tables into the cache, all at once.
 #[inline]
-fn look_ahead<W: Word>(mail: &Mail<W>, shards: &[Shard<W>]) {
-    let (mut ids, table) = ([0; LOOK_AHEAD], |hash| &shards[owner(hash, shards.len())].store.states);
-    ids.iter_mut().zip(mail.hashes()).for_each(|(id, hash)| *id = table(hash).glance(hash));
-    std::hint::black_box(mail.hashes().zip(ids).fold(0, |all, (hash, id)| all | table(hash).touch(id)));
+fn look_ahead<'t>(hashes: impl Iterator<Item = u64> + Clone, table: impl Fn(u64) -> &'t StateTable) {
+    let mut ids = [0; BUNDLE];
+    ids.iter_mut().zip(hashes.clone()).for_each(|(id, hash)| *id = table(hash).glance(hash));
+    std::hint::black_box(hashes.zip(ids).fold(0, |all, (hash, id)| all | table(hash).touch(id)));
 }
 
 /// What one thread writes all the time, kept off the cache lines of the others.
@@ -101,8 +99,7 @@ struct Apart<T>(Mutex<T>);
 /// The threads of a search, and a box of mail from each parcel to each shard.
 pub(super) struct Team<'a, W: Word> {
     pub(super) threads: Arc<Threads>,
-    /// Each with the successors that it is about to sort.
-    workers: Vec<Apart<(Worker<'a, W>, Mail<W>)>>,
+    workers: Vec<Apart<Worker<'a, W>>>,
     mail: Vec<Vec<Apart<Mail<W>>>>,
 }
 
@@ -111,7 +108,7 @@ impl<'a, W: Word> Team<'a, W> {
     pub(super) fn start(setting: Setting<'a, W>, count: usize) -> Option<Self> {
         let threads = Threads::start(count)?;
         // Each thread allocates its own buffers, so that no two share a cache line.
-        let workers = threads.make(|| Apart(Mutex::new((Worker::new(setting), Mail::new()))));
+        let workers = threads.make(|| Apart(Mutex::new(Worker::new(setting))));
         let boxes = || (0..count).map(|_| Apart(Mutex::new(Mail::new()))).collect();
         Some(Self {
             threads: Arc::new(threads),
@@ -121,23 +118,31 @@ impl<'a, W: Word> Team<'a, W> {
     }
 
     pub(super) fn workers(&mut self) -> impl Iterator<Item = &mut Worker<'a, W>> {
-        self.workers
-            .iter_mut()
-            .map(|worker| &mut worker.0.get_mut().unwrap_or_else(PoisonError::into_inner).0)
+        self.workers.iter_mut().map(|worker| worker.0.get_mut().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// The memory that it takes beside the stores.
+    pub(super) fn bytes(&self) -> usize {
+        let mail = self.mail.iter().flatten().map(|mail| lock(&mail.0).capacity());
+        self.workers.iter().map(|worker| lock(&worker.0).bytes()).chain(mail).sum()
     }
 
     /// Like [`Work::alone`].
     pub(super) fn explore(&self, work: Work, shards: &mut [Shard<'a, W>]) -> Result<usize, Halt> {
         let (jobs, parcels, bytes) = (work.batch.jobs.len(), self.mail.len(), AtomicUsize::new(0));
         self.threads.share(parcels, &|thread, parcel| {
-            let (worker, pending) = &mut *lock(&self.workers[thread].0);
+            let worker = &mut *lock(&self.workers[thread].0);
             let mut boxes: Vec<_> = self.mail[parcel].iter().map(|mail| lock(&mail.0)).collect();
             boxes.iter_mut().for_each(|mail| mail.clear());
             let own = jobs * parcel / parcels..jobs * (parcel + 1) / parcels;
-            let size = work.explore(own, worker, pending, &*shards, |mail, shards| {
+            let size = work.explore(own, worker, &*shards, |mail, shards| {
+                let filters = mail.bytes() > mail.len() * CHEAP_BYTES;
+                if filters {
+                    look_ahead(mail.hashes(0), |hash| &shards[owner(hash, shards.len())].store.states);
+                }
                 for (serial, time, successor) in mail.read() {
                     let owner = owner(successor.hash, shards.len());
-                    if !shards[owner].store.includes(&successor) {
+                    if !(filters && shards[owner].store.includes(&successor)) {
                         boxes[owner].post(serial, time, &successor);
                     }
                 }
@@ -150,7 +155,10 @@ impl<'a, W: Word> Team<'a, W> {
             let mut shard = lock(&shards[own]);
             self.mail.iter().try_for_each(|boxes| {
                 let mail = lock(&boxes[own].0);
-                mail.read().try_for_each(|(serial, time, successor)| {
+                mail.read().enumerate().try_for_each(|(position, (serial, time, successor))| {
+                    if position % BUNDLE == 0 {
+                        look_ahead(mail.hashes(position), |_| &shard.store.states);
+                    }
                     shard.receive(work.watches, serial, time, &successor)
                 })
             })

@@ -14,7 +14,7 @@ use crate::atom::Atom;
 use crate::discrete::Target;
 use crate::halt::Halt;
 use crate::program::Test;
-use crate::symbolic::{Arrival, Explorer, stays};
+use crate::symbolic::{Arrival, Explorer, Express, Form, Step, stays};
 use crate::witness::Leg;
 
 /// An edge that has just been found.
@@ -32,6 +32,8 @@ pub(crate) struct Unfolding<'a, W: Word> {
     /// After [`Self::open`], it holds that node.
     pub(crate) source: Explorer<'a, W>,
     pub(crate) graph: Graph<'a, W>,
+    /// Only where paths may go anywhere and have no ticks.
+    express: Option<Express<'a, W>>,
     /// The period of ticks, if there are any.
     period: Option<i64>,
     /// Whether the edges that it finds say where clocks come from, which is slower.
@@ -60,7 +62,9 @@ impl<'a, W: Word> Unfolding<'a, W> {
             table: NodeTable::new(setting),
             reached: Vec::new(),
         };
-        Self { source: explorer(), graph, period, tells_origins: false }
+        let express =
+            (inside.is_none() && period.is_none()).then(|| setting.express(&graph.arrival)).flatten();
+        Self { source: explorer(), express, graph, period, tells_origins: false }
     }
 
     /// Adds the initial nodes. Returns whether the network has an initial state.
@@ -98,6 +102,24 @@ impl<'a, W: Word> Unfolding<'a, W> {
         Ok(true)
     }
 
+    /// [`Self::open`] and [`Self::successors`] in one, which may leave another state in [`Self::source`], and
+    /// find an edge twice.
+    pub(crate) fn unfold(&mut self, node: u32, visit: &mut dyn FnMut(Found)) -> Result<bool, Halt> {
+        let Self { source, express: Some(express), graph, tells_origins: false, .. } = self else {
+            return Ok(self.open(node)? && self.successors(visit).map(|()| true)?);
+        };
+        let Graph { arrival, table, target, .. } = graph;
+        if table.settle(node)? {
+            return Ok(false);
+        } else if !table.load_express(node, express, arrival)? {
+            table.load(node, source)?;
+        } else if express.successors(source, arrival, |step| admit(step, None, target, table, visit))? {
+            return Ok(true);
+        }
+        source.find_candidates()?;
+        self.successors(visit).and(Ok(true))
+    }
+
     /// Adds the successors of the open node.
     pub(crate) fn successors(&mut self, visit: &mut dyn FnMut(Found)) -> Result<(), Halt> {
         if let Some(period) = self.period {
@@ -125,24 +147,7 @@ impl<'a, W: Word> Graph<'a, W> {
     /// Takes all transitions of `source`, where the predicate speaks of data only.
     fn follow_all(&mut self, source: &mut Explorer<'a, W>, visit: &mut dyn FnMut(Found)) -> Result<(), Halt> {
         source.successors(&mut self.arrival, &mut |step| {
-            let mut found = |node| {
-                visit(Found { leg: Leg::Fire(step.via), node, after: step.state.is_some(), origins: &[] })
-            };
-            let truth = match (step.state, self.inside) {
-                (Some(state), Some(Test::Data(entry))) => {
-                    self.target.machine.unpack(state);
-                    self.target.machine.evaluate(*entry)?
-                }
-                _ => Some(1),
-            };
-            match step.state.zip(truth) {
-                Some((_, 0)) => {}
-                Some((state, _)) => {
-                    self.table.admit(state, step.zone, step.flat)?.into_iter().map(Some).for_each(found)
-                }
-                None => found(None),
-            }
-            Ok(())
+            admit(step, self.inside, &mut self.target, &mut self.table, visit)
         })
     }
 
@@ -158,7 +163,7 @@ impl<'a, W: Word> Graph<'a, W> {
         self.arrival.expect(profile)?;
         self.reached.clear();
         let mut add = |zone: &Zone<W>| {
-            self.reached.extend(self.table.admit(&target.state, zone, None)?);
+            self.reached.extend(self.table.admit(&target.state, Form::Matrix(zone))?);
             Ok(())
         };
         match self.inside {
@@ -193,4 +198,29 @@ impl<'a, W: Word> Graph<'a, W> {
         nodes.for_each(|node| visit(Found { leg, node, after: true, origins: &target.origins }));
         Ok(())
     }
+}
+
+/// Adds the node that a step leads to, if that is `inside` a predicate about data.
+fn admit<W: Word>(
+    step: &Step<W>,
+    inside: Option<&Test>,
+    probe: &mut Explorer<W>,
+    table: &mut NodeTable<W>,
+    visit: &mut dyn FnMut(Found),
+) -> Result<(), Halt> {
+    let mut found =
+        |node| visit(Found { leg: Leg::Fire(step.via), node, after: step.state.is_some(), origins: &[] });
+    let truth = match (step.state, inside) {
+        (Some(state), Some(Test::Data(entry))) => {
+            probe.machine.unpack(state);
+            probe.machine.evaluate(*entry)?
+        }
+        _ => Some(1),
+    };
+    match step.state.zip(truth) {
+        Some((_, 0)) => {}
+        Some((state, _)) => table.admit(state, step.zone)?.into_iter().map(Some).for_each(found),
+        None => found(None),
+    }
+    Ok(())
 }

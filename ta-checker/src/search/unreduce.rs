@@ -9,14 +9,14 @@ use super::Setting;
 use super::passage::Passage;
 use crate::halt::Halt;
 use crate::reduce::Unsorter;
-use crate::store::hash;
+use crate::store::{hash, hash_words};
 use crate::symbolic::Explorer;
 use crate::witness::Leg;
 
 /// A hash of a state and the flat form of its zone.
 #[inline]
 pub(super) fn seal<W: Word>(state_hash: u64, flat: &[W]) -> u32 {
-    (state_hash ^ hash(flat).rotate_left(17)) as u32
+    (state_hash ^ hash_words(flat).rotate_left(17)) as u32
 }
 
 /// The legs of the model for a start and these seals, unless two seals happen to be equal.
@@ -55,10 +55,10 @@ pub(super) fn unreduce<W: Word>(
                 passage.shortcuts = shortcuts;
                 is_found = is_found
                     || passage.cross(first, step, &mut |stop| {
-                        stop.zone.write_flat(&mut flat);
-                        let is_wanted = seal(hash(stop.state), &flat) == wanted;
+                        let is_wanted = seal(hash(stop.state), stop.zone.flat(&mut flat).words) == wanted;
                         if is_wanted {
-                            (state, zones) = (stop.state.to_vec(), vec![stop.zone.clone()]);
+                            (state, zones) = (stop.state.to_vec(), vec![setting.void()]);
+                            stop.zone.copy_to(&mut zones[0]);
                         }
                         Ok(is_wanted)
                     })?;

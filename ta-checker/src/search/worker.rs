@@ -1,14 +1,15 @@
 //! Explores one discrete state of a reachability search: looks for the goals, and computes successors.
 
-use ta_dbm::{Federation, Word, Zone};
+use ta_dbm::{Federation, Word};
 
+use super::mail::Mail;
 use super::passage::{Passage, Stop};
 use super::unreduce::seal;
 use super::{Coverage, Setting};
 use crate::halt::Halt;
 use crate::program::{Gauge, Question, Test};
 use crate::store::{Link, Passed, Successor, hash};
-use crate::symbolic::{Arrival, Explorer, Flat, Step};
+use crate::symbolic::{Arrival, Explorer, Express, Flat, Form, Step};
 use crate::{Options, TraceKind};
 
 /// What a search does about one of the program's questions.
@@ -21,6 +22,12 @@ pub(crate) enum Watch {
     Zones,
     /// Record the values that the gauges take where the goal holds.
     Values,
+}
+
+impl Watch {
+    fn needs_zones(&self) -> bool {
+        matches!(self, Self::Zones | Self::Values)
+    }
 }
 
 /// Something that the caller of a search must hear about.
@@ -42,8 +49,11 @@ pub(crate) enum Sighting<W: Word> {
 /// The place of a successor or event in the order that a single thread would give them.
 pub(super) type Serial = u64;
 
-/// Takes each successor, with its serial and how soon it can be reached.
-pub(super) type Sink<'s, W> = &'s mut dyn FnMut(Serial, i64, &Successor<W>) -> Result<(), Halt>;
+/// Takes the successors that have gathered.
+pub(super) type Deliver<'s, W> = &'s mut dyn FnMut(&Mail<W>) -> Result<(), Halt>;
+
+/// How many successors are delivered together, so that their places in a store can be looked up together.
+pub(super) const BUNDLE: usize = 32;
 
 /// A discrete state to explore, with some of its zones.
 pub(super) struct Job<'j, W: Word> {
@@ -66,11 +76,12 @@ pub(super) struct Worker<'a, W: Word> {
     setting: Setting<'a, W>,
     explorer: Explorer<'a, W>,
     arrival: Arrival<'a, W>,
+    express: Option<Express<'a, W>>,
+    /// Whether the express holds the job, and not the explorer.
+    is_express: bool,
     pub(super) passage: Option<Passage<'a, W>>,
-    flat: Vec<W>,
     sources: Vec<Source>,
-    serial: Serial,
-    pub(super) events: Vec<(Serial, Event<W>)>,
+    pub(super) output: Output<'a, W>,
     /// By question and gauge.
     pub(super) values: Vec<Vec<Coverage>>,
     /// Whether any question needs to know how time can pass in an explored state.
@@ -79,24 +90,19 @@ pub(super) struct Worker<'a, W: Word> {
     pub(super) met_stopwatch: bool,
 }
 
-/// The lower bound of the first clock, which is the observer where there is one, in half units.
-fn earliest<W: Word>(zone: &Zone<W>) -> i64 {
-    let bound = zone.bound(0, 1.min(zone.dimension() - 1));
-    -2 * bound.constant() + i64::from(bound.is_strict())
-}
-
 impl<'a, W: Word> Worker<'a, W> {
     pub(super) fn new(setting: Setting<'a, W>) -> Self {
-        let questions = &setting.system.program.questions;
+        let (questions, arrival) = (&setting.system.program.questions, setting.covering_arrival());
+        let (flat, serial, events) = Default::default();
         Self {
             setting,
             explorer: Explorer::new(setting.system, setting.kernels),
-            arrival: setting.covering_arrival(),
+            express: (!setting.options.compact_zones).then(|| setting.express(&arrival)).flatten(),
+            is_express: false,
+            arrival,
             passage: Passage::new(setting),
-            flat: Vec::new(),
             sources: Vec::new(),
-            serial: 0,
-            events: Vec::new(),
+            output: Output { options: setting.options, flat, serial, mail: Mail::new(), events },
             values: questions
                 .iter()
                 .map(|question| vec![Coverage::default(); question.gauges.len()])
@@ -106,63 +112,68 @@ impl<'a, W: Word> Worker<'a, W> {
         }
     }
 
+    pub(super) fn bytes(&self) -> usize {
+        self.arrival.bytes()
+    }
+
     /// Passes on the initial states. Returns whether there are any.
-    pub(super) fn start(&mut self, sink: Sink<W>) -> Result<bool, Halt> {
-        let Self { setting, explorer, arrival, flat, serial, events, .. } = self;
-        let mut output = Output { options: setting.options, flat, serial, events };
-        setting.initial_states(&mut explorer.machine, |machine, number, faults| {
+    pub(super) fn start(&mut self, deliver: Deliver<W>) -> Result<bool, Halt> {
+        let Self { setting, explorer, arrival, output, .. } = self;
+        let any = setting.initial_states(&mut explorer.machine, |machine, number, faults| {
             let link = Link { parent: Link::ROOT, via: number };
             if faults {
-                output.fault(link, 0);
+                output.report(Sighting::Fault(None), link, 0);
                 return Ok(());
             }
             arrival.expect(&machine.target.profile)?;
             let target = &machine.target;
             arrival.arrive(&setting.void(), target, &mut |zone| {
-                output.send(Stop { state: &target.state, zone, flat: None }, Link::ROOT, Some(number), sink)
+                let stop = Stop { state: &target.state, zone: Form::Matrix(zone) };
+                output.send(stop, Link::ROOT, Some(number), deliver)
             })
-        })
+        })?;
+        output.flush(deliver).and(Ok(any))
     }
 
     /// Copies a job out of its store. It is the job at `position` of its batch.
     #[inline]
-    pub(super) fn take(&mut self, job: Job<W>, position: usize) -> Result<(), Halt> {
-        self.serial = (position as Serial) << 32;
-        self.explorer.open(job.store.states.state(job.state), self.needs_timing)?;
+    pub(super) fn take(&mut self, job: Job<W>, position: usize, watches: &[Watch]) -> Result<(), Halt> {
+        self.output.serial = (position as Serial) << 32;
+        self.sources.clear();
+        job.zones.iter().for_each(|source| self.sources.push(*source));
+        let state = job.store.states.state(job.state);
+        if let Some(express) = self.express.as_mut().filter(|_| !watches.iter().any(Watch::needs_zones))
+            && let Some(dimension) = express.open(state, &mut self.arrival)
+        {
+            self.is_express = true;
+            let mut flats = job.zones.iter().filter_map(|source| job.store.flat(dimension, source.zone));
+            return Ok(flats.try_for_each(|words| express.add(Flat { words, dimension }, &mut self.arrival))?);
+        }
+        self.is_express = false;
+        self.explorer.open(state, self.needs_timing)?;
         let dimension = self.explorer.machine.profile.dimension();
         self.met_stopwatch |= !self.explorer.machine.profile.stopped.is_empty();
-        self.sources.clear();
-        for source in job.zones {
-            self.sources.push(*source);
-            self.explorer.add(|zone| job.store.load(dimension, source.zone, zone))?;
-        }
-        Ok(())
+        job.zones
+            .iter()
+            .try_for_each(|source| self.explorer.add(|zone| job.store.load(dimension, source.zone, zone)))
     }
 
-    /// Explores the job taken last.
+    /// Explores the job taken last. Its last successors wait for [`Output::flush`].
     #[inline]
-    pub(super) fn explore(&mut self, watches: &[Watch], sink: Sink<W>) -> Result<(), Halt> {
-        self.explorer.find_candidates()?;
-        for (question, watch) in watches.iter().enumerate() {
-            if matches!(watch, Watch::Zones | Watch::Values) {
-                (0..self.sources.len()).try_for_each(|source| self.observe(question, *watch, source))?;
-            }
+    pub(super) fn explore(&mut self, watches: &[Watch], deliver: Deliver<W>) -> Result<(), Halt> {
+        let Self { explorer, arrival, express, passage, sources, output, .. } = self;
+        if let Some(express) = express.as_mut().filter(|_| self.is_express)
+            && express
+                .successors(explorer, arrival, |step| output.pass_on(step, sources, passage, deliver))?
+        {
+            return Ok(());
         }
-        let Self { setting, explorer, arrival, passage, flat, sources, serial, events, .. } = self;
-        let mut output = Output { options: setting.options, flat, serial, events };
-        explorer.successors(arrival, &mut |step| {
-            let (source, &Step { zone, flat, via, .. }) = (&sources[step.source], step);
-            match (step.state, &mut *passage) {
-                (Some(state), None) => output.send(Stop { state, zone, flat }, source.node, Some(via), sink),
-                (Some(state), Some(passage)) => passage
-                    .cross(state, step, &mut |stop| output.send(stop, source.node, None, sink).and(Ok(false)))
-                    .map(drop),
-                (None, _) => {
-                    output.fault(source.link, earliest(zone));
-                    Ok(())
-                }
-            }
-        })
+        explorer.find_candidates()?;
+        for (question, watch) in watches.iter().enumerate().filter(|(_, watch)| watch.needs_zones()) {
+            (0..self.sources.len()).try_for_each(|source| self.observe(question, *watch, source))?;
+        }
+        let Self { explorer, arrival, passage, sources, output, .. } = self;
+        explorer.successors(arrival, &mut |step| output.pass_on(step, sources, passage, deliver))
     }
 
     fn observe(&mut self, number: usize, watch: Watch, source: usize) -> Result<(), Halt> {
@@ -176,11 +187,12 @@ impl<'a, W: Word> Worker<'a, W> {
         if watch == Watch::Values && !holds.is_empty() && !self.measure(number, &holds)? {
             faults.union(&holds);
         }
-        let mut report = |sighting, earliest| {
-            self.serial += 1;
-            self.events.push((self.serial, Event { sighting, link: self.sources[source].link, earliest }));
-        };
-        if let Some(time) = holds.iter().map(earliest).min().filter(|_| watch == Watch::Zones) {
+        let mut report =
+            |sighting, earliest| self.output.report(sighting, self.sources[source].link, earliest);
+        let earliest = |zone| Form::Matrix(zone).earliest();
+        if let Some(time) =
+            holds.iter().map(|zone| Form::Matrix(zone).earliest()).min().filter(|_| watch == Watch::Zones)
+        {
             report(Sighting::Goal(number, Some((self.explorer.machine.state.clone(), holds))), time);
         }
         if let Some(time) = faults.iter().map(earliest).min() {
@@ -218,37 +230,66 @@ impl<'a, W: Word> Worker<'a, W> {
     }
 }
 
-/// The parts of a worker that turn steps into successors and events.
-struct Output<'o, W: Word> {
-    options: &'o Options,
-    flat: &'o mut Vec<W>,
-    serial: &'o mut Serial,
-    events: &'o mut Vec<(Serial, Event<W>)>,
+/// The part of a worker that turns steps into successors and events.
+pub(super) struct Output<'a, W: Word> {
+    options: &'a Options,
+    flat: Vec<W>,
+    serial: Serial,
+    mail: Mail<W>,
+    pub(super) events: Vec<(Serial, Event<W>)>,
 }
 
 impl<W: Word> Output<'_, W> {
-    fn fault(&mut self, link: Link, earliest: i64) {
-        *self.serial += 1;
-        self.events.push((*self.serial, Event { sighting: Sighting::Fault(None), link, earliest }));
+    /// Delivers the successors that have gathered.
+    pub(super) fn flush(&mut self, deliver: Deliver<W>) -> Result<(), Halt> {
+        let delivered = deliver(&self.mail);
+        self.mail.clear();
+        // One state can have enough successors to outlast the time limit.
+        delivered.and_then(|()| self.options.may_go_on())
+    }
+
+    fn report(&mut self, sighting: Sighting<W>, link: Link, earliest: i64) {
+        self.serial += 1;
+        self.events.push((self.serial, Event { sighting, link, earliest }));
+    }
+
+    #[inline(always)]
+    fn pass_on(
+        &mut self,
+        step: &Step<W>,
+        sources: &[Source],
+        passage: &mut Option<Passage<W>>,
+        deliver: Deliver<W>,
+    ) -> Result<(), Halt> {
+        let source = &sources[step.source];
+        match (step.state, passage) {
+            (Some(state), None) => {
+                self.send(Stop { state, zone: step.zone }, source.node, Some(step.via), deliver)
+            }
+            (Some(state), Some(passage)) => passage
+                .cross(state, step, &mut |stop| self.send(stop, source.node, None, deliver).and(Ok(false)))
+                .map(drop),
+            (None, _) => {
+                self.report(Sighting::Fault(None), source.link, step.zone.earliest());
+                Ok(())
+            }
+        }
     }
 
     /// Without a `via` the state is linked to its parent by its seal.
-    #[inline]
+    #[inline(always)]
     fn send(
         &mut self,
-        Stop { state, zone, flat }: Stop<W>,
+        Stop { state, zone }: Stop<W>,
         parent: u32,
         via: Option<u32>,
-        sink: Sink<W>,
+        deliver: Deliver<W>,
     ) -> Result<(), Halt> {
-        *self.serial += 1;
-        // One state can have enough successors to outlast the time limit.
-        if self.serial.is_multiple_of(64) {
-            self.options.may_go_on()?;
-        }
-        let (Flat { words, dimension }, hash) = (Flat::of(flat, zone, self.flat), hash(state));
+        self.serial += 1;
+        let (Flat { words, dimension }, hash) = (zone.flat(&mut self.flat), hash(state));
         let link = Link { parent, via: via.unwrap_or_else(|| seal(hash, words)) };
-        let earliest = if self.options.trace == TraceKind::Fastest { earliest(zone) } else { 0 };
-        sink(*self.serial, earliest, &Successor { state, hash, zone: words, dimension, link })
+        let earliest = if self.options.trace == TraceKind::Fastest { zone.earliest() } else { 0 };
+        self.mail.post(self.serial, earliest, &Successor { state, hash, zone: words, dimension, link });
+        if self.mail.len() == BUNDLE { self.flush(deliver) } else { Ok(()) }
     }
 }

@@ -9,7 +9,7 @@ mod zones;
 use std::hash::Hasher;
 
 use hashbrown::HashTable;
-pub(crate) use passed::{Link, Passed, Successor};
+pub(crate) use passed::{Added, Link, Passed, Successor};
 use rustc_hash::FxHasher;
 pub(crate) use states::StateTable;
 pub(crate) use zones::ZonePool;
@@ -17,8 +17,28 @@ pub(crate) use zones::ZonePool;
 use crate::Doubt;
 use crate::halt::Halt;
 
+/// Mixes two words, so that every bit of the result depends on all of theirs.
 #[inline]
-pub(crate) fn hash<T: bytemuck::Pod>(words: &[T]) -> u64 {
+pub(crate) fn blend(a: u64, b: u64) -> u64 {
+    let product = u128::from(a) * u128::from(b);
+    product as u64 ^ (product >> u64::BITS) as u64
+}
+
+/// The hash of a packed state. A short one is read word by word, as it has just been written.
+#[inline]
+pub(crate) fn hash(state: &[u32]) -> u64 {
+    const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
+    if state.len() > 4 {
+        return hash_words(state);
+    }
+    blend(
+        state.iter().fold(ODD, |hash, word| (hash ^ u64::from(*word)).wrapping_mul(ODD).rotate_left(32)),
+        ODD,
+    )
+}
+
+#[inline]
+pub(crate) fn hash_words<T: bytemuck::Pod>(words: &[T]) -> u64 {
     let mut hasher = FxHasher::default();
     hasher.write(bytemuck::cast_slice(words));
     hasher.finish()

@@ -3,7 +3,7 @@
 use hashbrown::HashTable;
 use rustc_hash::FxHashMap;
 
-use super::{has_room, hash, id_from, make_room, make_room_in_table, table_bytes};
+use super::{has_room, hash_words, id_from, make_room, make_room_in_table, table_bytes};
 use crate::halt::Halt;
 
 /// The words before a zone's bytes: its number of references and its length.
@@ -46,13 +46,13 @@ impl PackedPool {
 
     /// Adds a reference to this zone.
     pub(super) fn intern(&mut self, packed: &[u8]) -> Result<u32, Halt> {
-        let own_hash = hash(packed);
+        let own_hash = hash_words(packed);
         if let Some(&id) = self.index.find(own_hash, |id| self.get(*id) == packed) {
             self.words[id as usize] += 1;
             return Ok(id);
         }
         make_room_in_table(&mut self.index, || {
-            in_use(&self.words).map(|id| (hash(read(&self.words, id)), id))
+            in_use(&self.words).map(|id| (hash_words(read(&self.words, id)), id))
         })?;
         let size = words_for(packed.len());
         let id = match self.free.get_mut(&size).and_then(Vec::pop) {
@@ -75,7 +75,7 @@ impl PackedPool {
         self.words[id as usize] -= 1;
         let packed = read(&self.words, id);
         if self.words[id as usize] == 0
-            && let Ok(entry) = self.index.find_entry(hash(packed), |other| *other == id)
+            && let Ok(entry) = self.index.find_entry(hash_words(packed), |other| *other == id)
         {
             entry.remove();
             self.free.entry(words_for(packed.len())).or_default().push(id);

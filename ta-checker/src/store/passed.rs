@@ -53,8 +53,10 @@ pub(crate) struct Added {
     pub(crate) state: u32,
     pub(crate) node: u32,
     pub(crate) is_new_state: bool,
-    /// Whether it holds every valuation, or evicted a zone that had already been explored.
-    pub(crate) is_large: bool,
+    /// Whether it holds every valuation.
+    pub(crate) is_universal: bool,
+    /// Whether it evicted a zone that had already been explored.
+    pub(crate) outdoes_explored: bool,
 }
 
 /// The two forms in which zones are kept.
@@ -125,6 +127,15 @@ impl<W: Word> Passed<W> {
         Ok(())
     }
 
+    /// The flat form of a zone, unless zones are packed.
+    #[inline]
+    pub(crate) fn flat(&self, dimension: usize, id: u32) -> Option<&[W]> {
+        match &self.zones {
+            Zones::Flat(pool) => Some(pool.shelf(dimension).get(id)),
+            Zones::Packed(..) => None,
+        }
+    }
+
     /// The flat forms of the zones of a successor's state, newest first. There are none if zones are packed.
     #[inline]
     pub(crate) fn rivals(&self, successor: &Successor<W>) -> impl Iterator<Item = &[W]> {
@@ -170,8 +181,8 @@ impl<W: Word> Passed<W> {
         self.links.push(successor.link);
         self.stored += 1;
         self.waiting += 1;
-        let is_large = outdoes_explored || self.is_universal(dimension, successor.zone);
-        Ok(Some(Added { state, node, is_new_state, is_large }))
+        let is_universal = self.is_universal(dimension, successor.zone);
+        Ok(Some(Added { state, node, is_new_state, is_universal, outdoes_explored }))
     }
 
     fn is_universal(&mut self, dimension: usize, zone: &[W]) -> bool {

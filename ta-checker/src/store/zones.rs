@@ -3,7 +3,7 @@
 use hashbrown::HashTable;
 use ta_dbm::{Word, flat};
 
-use super::{has_room, hash, id_from, make_room, make_room_in_table, table_bytes};
+use super::{has_room, hash_words, id_from, make_room, make_room_in_table, table_bytes};
 use crate::halt::Halt;
 
 /// Reference-counted flat matrices. An id means something only together with its dimension.
@@ -66,7 +66,7 @@ impl<W: Word> ZonePool<W> {
         let shelf = &mut self.shelves[dimension];
         shelf.references[id as usize] -= 1;
         if shelf.references[id as usize] == 0
-            && let Ok(entry) = shelf.index.find_entry(hash(shelf.get(id)), |other| *other == id)
+            && let Ok(entry) = shelf.index.find_entry(hash_words(shelf.get(id)), |other| *other == id)
         {
             entry.remove();
             shelf.free.push(id);
@@ -81,7 +81,7 @@ impl<W: Word> Shelf<W> {
     }
 
     fn intern(&mut self, matrix: &[W]) -> Result<u32, Halt> {
-        let (own_hash, bytes) = (hash(matrix), bytemuck::cast_slice::<W, u8>);
+        let (own_hash, bytes) = (hash_words(matrix), bytemuck::cast_slice::<W, u8>);
         if let Some(&id) =
             self.index.find(own_hash, |id| bytes(self.get(*id)) == bytemuck::cast_slice::<W, u8>(matrix))
         {
@@ -90,7 +90,9 @@ impl<W: Word> Shelf<W> {
         }
         make_room_in_table(&mut self.index, || {
             let matrices = (0..).zip(self.words.chunks_exact(self.len)).zip(&self.references);
-            matrices.filter(|(_, references)| **references > 0).map(|((id, matrix), _)| (hash(matrix), id))
+            matrices
+                .filter(|(_, references)| **references > 0)
+                .map(|((id, matrix), _)| (hash_words(matrix), id))
         })?;
         let id = if let Some(id) = self.free.pop() {
             self.words[id as usize * self.len..][..self.len].copy_from_slice(matrix);

@@ -3,8 +3,9 @@
 use ta_dbm::{Ceiling, ClockBounds, Constraint, Kernels, Overflow, Word, Zone};
 
 use super::differences::widen_in_pieces;
+use super::plain::PlainSteps;
 use super::recall::Recall;
-use super::{Timetable, stays};
+use super::stays;
 use crate::analysis::{ClockUse, UNUSED};
 use crate::atom::convert;
 use crate::discrete::{Profile, System, Target};
@@ -14,10 +15,9 @@ use crate::halt::Halt;
 pub(crate) struct Arrival<'a, W: Word> {
     pub(crate) zone: Zone<W>,
     /// The short way, where it is in use.
-    pub(super) timetable: Option<Timetable<'a, W>>,
-    pub(super) recall: Option<Recall<'a, W>>,
+    pub(super) plain: Option<PlainSteps<'a, W>>,
     /// Whether steps say where no time can pass.
-    pub(crate) notices_instants: bool,
+    pub(super) notices_instants: bool,
     /// Whether zones are neither split nor widened where differences of clocks matter.
     pub(crate) keeps_whole: bool,
     invariant: Vec<Constraint<W>>,
@@ -44,8 +44,7 @@ impl<'a, W: Word> Arrival<'a, W> {
     pub(crate) fn new(kernels: &'static Kernels<W>) -> Self {
         Self {
             zone: Zone::zero(1).with_kernels(kernels),
-            timetable: None,
-            recall: None,
+            plain: None,
             notices_instants: false,
             keeps_whole: false,
             invariant: Vec::new(),
@@ -56,10 +55,19 @@ impl<'a, W: Word> Arrival<'a, W> {
 
     /// Takes the short way into the states of `system` that allow it.
     pub(crate) fn with_timetable(self, system: &'a System<'a>, remembers: bool) -> Self {
-        let timetable = super::timetable::suits(system).then(|| Timetable::new(system));
-        let recall =
-            timetable.as_ref().filter(|_| remembers).and_then(|timetable| Recall::new(system, timetable));
-        Self { timetable, recall, ..self }
+        let suits = super::timetable::suits(system);
+        Self { plain: suits.then(|| PlainSteps::new(system, self.zone.kernels(), remembers)), ..self }
+    }
+
+    /// The size of the steps that it remembers.
+    pub(crate) fn bytes(&self) -> usize {
+        self.plain.iter().flat_map(|plain| &plain.recall).map(Recall::bytes).sum()
+    }
+
+    /// Has steps say where no time can pass.
+    pub(crate) fn notice_instants(&mut self) {
+        self.notices_instants = true;
+        self.plain.iter_mut().for_each(|plain| plain.notices_instants = true);
     }
 
     /// Prepares for zones that arrive in a state with this profile.

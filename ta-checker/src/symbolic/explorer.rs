@@ -33,11 +33,15 @@ impl<W: Word> Enabled<'_, '_, W> {
 
 /// The clock constraints of a guard, with a buffer for what they leave of a zone.
 pub(super) struct Sieve<W: Word> {
-    constraints: Vec<Constraint<W>>,
-    part: Zone<W>,
+    pub(super) constraints: Vec<Constraint<W>>,
+    pub(super) part: Zone<W>,
 }
 
 impl<W: Word> Sieve<W> {
+    pub(super) fn new(kernels: &'static Kernels<W>) -> Self {
+        Self { constraints: Vec::new(), part: Zone::zero(1).with_kernels(kernels) }
+    }
+
     /// A quick test that fails for most zones of which nothing is left.
     #[inline]
     fn may_pass(&self, zone: &Zone<W>) -> bool {
@@ -76,7 +80,7 @@ impl<'a, W: Word> Explorer<'a, W> {
             zones: Vec::new(),
             count: 0,
             invariant: Vec::new(),
-            guard: Sieve { constraints: Vec::new(), part: Zone::zero(1).with_kernels(kernels) },
+            guard: Sieve::new(kernels),
             atoms: Vec::new(),
             past: Vec::new(),
         }

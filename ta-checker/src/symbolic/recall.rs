@@ -1,234 +1,244 @@
 //! Remembers what steps do to zones.
 //!
 //! Many discrete states share a zone and the rules of its clocks, although the clocks have other names
-//! there, and many transitions change these in the same way. So both are described without names. A
-//! *situation* is a zone and the rules in their order. A *change* is the positions whose rules change or
-//! whose clocks are set, and the guard. The same change in the same situation gives the same zone.
+//! there, and many transitions change these in the same way. So steps are remembered by their
+//! [anonymous](super::anonymous) descriptions.
 
-use std::hash::BuildHasher;
+use std::hash::{Hash, Hasher};
 
 use hashbrown::HashTable;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 use ta_dbm::{Word, Zone, flat};
 
-use super::Timetable;
+use super::anonymous::Describer;
 use super::phrases::Phrases;
-use crate::discrete::{Machine, System};
+use super::{Flat, Timetable};
+use crate::atom::Atom;
+use crate::bytecode::ClockSet;
+use crate::discrete::System;
+use crate::program::Move;
+use crate::store::hash_words;
 
-/// Everything is forgotten at about this size, which the second-level cache of a processor can nearly hold.
-const MOST_BYTES: usize = 3 << 19;
-const MOST_COLUMNS: usize = 1 << 10;
-/// After a round in which many steps were new, it rests for this many times as many states.
+/// Everything is forgotten at about this size, which the second-level cache of a processor can hold.
+const MOST_BYTES: usize = 1 << 20;
+/// After a round in which most steps were new, it rests for this many times as many states.
 const REST: usize = 16;
 
-/// A remembered zone, by its number and the start of its flat form.
-#[derive(Clone, Copy)]
-pub(super) struct Known {
-    number: u32,
-    start: u32,
-    pub(super) dimension: u16,
-    /// Whether no time can pass there.
-    pub(super) is_instant: bool,
+/// What a step makes of a zone.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Fate {
+    /// The guard holds nowhere in it.
+    Disabled,
+    /// The target's invariant rules it out.
+    Refused,
+    /// The zone whose flat form has this start in the memory. With `is_instant` no time can pass there.
+    Known { start: u32, dimension: u16, is_instant: bool },
+    /// The zone that was worked out last, which is not remembered.
+    Fresh { is_instant: bool },
+}
+
+/// The shape of a transition, and the columns that it touches. It holds until the memory is next emptied.
+#[derive(Default)]
+pub(super) struct Change {
+    round: u64,
+    shape: u32,
+    columns: Vec<u32>,
+}
+
+impl Change {
+    pub(super) fn forget(&mut self) {
+        self.round = 0;
+    }
+}
+
+/// A step from the open state: its shape, whether time passes after it, and its places.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Cue(u64);
+
+/// A layout and the start of a zone, and a step from there.
+#[derive(PartialEq, Eq)]
+struct Key([u32; 4]);
+
+impl Hash for Key {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let [a, b, c, d] = self.0.map(u64::from);
+        state.write_u64(crate::store::blend(
+            (a << 32 | b) ^ 0x243f_6a88_85a3_08d3,
+            (c << 32 | d) ^ 0x9e37_79b9_7f4a_7c15,
+        ));
+    }
 }
 
 /// All that is remembered in one round.
-struct Memory<W: Word> {
-    situations: Phrases,
-    changes: Phrases,
-    /// By situation and change, the zone that results if there is one.
-    results: FxHashMap<(u32, u32), Option<Known>>,
-    zones: Vec<(Zone<W>, u32)>,
-    zone_index: HashTable<u32>,
+struct Memory<W> {
+    /// Each notes the dimension of its zones.
+    layouts: Phrases,
+    shapes: Phrases,
+    fates: FxHashMap<Key, Fate>,
     flats: Vec<W>,
+    /// The start and the hash of each flat form.
+    zones: HashTable<(u32, u32)>,
     states: usize,
     hits: usize,
 }
 
 impl<W: Word> Memory<W> {
     fn new() -> Self {
-        let (situations, changes, results, zones, zone_index, flats, states, hits) = Default::default();
-        Self { situations, changes, results, zones, zone_index, flats, states, hits }
+        let (layouts, shapes, fates, flats, zones, states, hits) = Default::default();
+        Self { layouts, shapes, fates, flats, zones, states, hits }
     }
 
+    #[inline]
     fn bytes(&self) -> usize {
-        let zones = size_of_val(self.zones.as_slice()) + 3 * size_of_val(self.flats.as_slice());
-        self.situations.bytes() + self.changes.bytes() + 32 * self.results.len() + zones
+        let zones = size_of_val(self.flats.as_slice()) + 16 * self.zones.len();
+        self.layouts.bytes() + self.shapes.bytes() + 32 * self.fates.len() + zones
     }
 
-    fn intern(&mut self, zone: &Zone<W>) -> u32 {
-        let (zones, hash) = (&mut self.zones, FxBuildHasher.hash_one(zone));
-        if let Some(number) = self.zone_index.find(hash, |number| zones[*number as usize].0 == *zone) {
-            return *number;
+    /// Where these words start.
+    #[inline]
+    fn intern(&mut self, flat: &[W]) -> u32 {
+        let (own, spread) = (hash_words(flat) as u32, |hash: u32| u64::from(hash) << 32 | u64::from(hash));
+        let is_same = |&(start, hash): &(u32, u32)| {
+            let known = self.flats.get(start as usize..start as usize + flat.len());
+            hash == own && known.map(bytemuck::cast_slice::<W, u8>) == Some(bytemuck::cast_slice(flat))
+        };
+        if let Some((start, _)) = self.zones.find(spread(own), is_same) {
+            return *start;
         }
-        let mut flat = Vec::new();
-        zone.write_flat(&mut flat);
-        zones.push((zone.clone(), self.flats.len() as u32));
-        self.flats.append(&mut flat);
-        let rehash = |number: &u32| FxBuildHasher.hash_one(&zones[*number as usize].0);
-        *self.zone_index.insert_unique(hash, zones.len() as u32 - 1, rehash).get()
+        let start = self.flats.len() as u32;
+        self.flats.extend_from_slice(flat);
+        self.zones.insert_unique(spread(own), (start, own), |(_, hash)| spread(*hash));
+        start
     }
 }
 
-pub(super) struct Recall<'a, W: Word> {
-    system: &'a System<'a>,
-    /// For each cell of the columns, a number for its rule. It is 0 where a column can be left out.
-    rules: Vec<u32>,
-    /// For each edge, the columns whose rules it changes.
-    changed: Vec<Box<[u32]>>,
-    /// For each clock, one of its columns.
-    homes: Vec<Option<u32>>,
-    /// For each column of the open state, how many before it are not left out, and then how many in all.
-    positions: Vec<u32>,
-    /// The columns that the current step touches, each with the value that its clock is set to, plus one.
-    touched: Vec<(u32, u32)>,
-    phrase: Vec<u64>,
-    /// For each zone of the open state.
-    situations: Vec<u32>,
-    change: u32,
+pub(super) struct Recall<'a, W> {
+    describer: Describer<'a>,
     memory: Memory<W>,
+    /// Counts the times that the memory was emptied, from 1.
+    round: u64,
     /// How many more states it rests for.
     rest: usize,
+    /// The layout of the open state, and the starts of its zones.
+    layout: u32,
+    sources: Vec<u32>,
+    flat: Vec<W>,
 }
 
 impl<'a, W: Word> Recall<'a, W> {
     /// `None` if the system has too many clocks.
     pub(super) fn new(system: &'a System<'a>, timetable: &Timetable<W>) -> Option<Self> {
-        let (columns, program) = (&system.columns.list, system.program);
-        (columns.len() <= MOST_COLUMNS).then_some(())?;
-        let (mut numbers, mut rules) = (FxHashMap::default(), Vec::new());
-        let (mut homes, mut owned) =
-            (vec![None; program.network.clocks().len() + 2], vec![Vec::new(); program.processes()]);
-        for (number, column) in (0..).zip(columns) {
-            let is_shared = homes[column.clock as usize].replace(number).is_some() || !column.is_last;
-            owned[column.process as usize].push(number);
-            for entry in
-                &timetable.entries[column.first as usize..][..program.sites_of(column.process as usize).len()]
-            {
-                let next = numbers.len() as u32 + 1;
-                rules.push(if is_shared || entry.is_active {
-                    *numbers.entry((*entry, column.is_last)).or_insert(next)
-                } else {
-                    0
-                });
-            }
-        }
-        // A rule's number must fit its share of a word.
-        (numbers.len() < 1 << 20).then_some(())?;
-        let changed = program.edges.iter().map(|edge| {
-            let source =
-                program.network.processes()[edge.process as usize].edges[edge.id as usize].source.index();
-            let rule =
-                |column: u32, location: usize| rules[columns[column as usize].first as usize + location];
-            owned[edge.process as usize]
-                .iter()
-                .copied()
-                .filter(|column| rule(*column, source) != rule(*column, edge.target as usize))
-                .collect()
-        });
-        let (touched, phrase, situations, change, rest) = Default::default();
-        let (changed, positions) = (changed.collect(), vec![0; columns.len() + 1]);
-        Some(Self {
-            system,
-            rules,
-            changed,
-            homes,
-            positions,
-            touched,
-            phrase,
-            situations,
-            change,
-            memory: Memory::new(),
-            rest,
-        })
+        let (rest, layout, sources, flat) = Default::default();
+        let describer = Describer::new(system, timetable)?;
+        Some(Self { describer, memory: Memory::new(), round: 1, rest, layout, sources, flat })
     }
 
-    /// Turns to the state that `cells` hold, and these zones of it. Returns false while it rests.
-    pub(super) fn open(&mut self, cells: &[i32], zones: &[Zone<W>]) -> bool {
+    pub(super) fn bytes(&self) -> usize {
+        self.memory.bytes()
+    }
+
+    /// Turns to a state with these locations and no zones yet. Returns its `dimension`, or `None` while it rests.
+    #[inline]
+    pub(super) fn open(&mut self, locations: &[i32], dimension: impl FnOnce() -> usize) -> Option<usize> {
         if self.memory.bytes() > MOST_BYTES {
-            let Memory { states, hits, results, .. } = std::mem::replace(&mut self.memory, Memory::new());
-            self.rest = if hits < 2 * results.len() { REST * states } else { 0 };
+            self.forget();
         }
         if let Some(left) = self.rest.checked_sub(1) {
             self.rest = left;
-            return false;
+            return None;
         }
         self.memory.states += 1;
-        self.phrase.resize(self.positions.len(), 0);
-        let mut count = 0;
-        for (column, position) in self.system.columns.list.iter().zip(&mut self.positions[1..]) {
-            let rule = self.rules[column.first as usize + cells[column.process as usize] as usize];
-            self.phrase[count] = rule.into();
-            count += usize::from(rule != 0);
-            *position = count as u32;
-        }
-        self.situations.clear();
-        for zone in zones {
-            self.phrase[count] = self.memory.intern(zone).into();
-            self.situations.push(self.memory.situations.number(&self.phrase[..=count]));
-        }
-        true
+        self.sources.clear();
+        self.layout = self.memory.layouts.number(self.describer.layout(locations), || dimension() as u32);
+        Some(self.memory.layouts.note(self.layout) as usize)
     }
 
-    /// Describes a candidate whose updates have run.
-    #[inline]
-    pub(super) fn describe(&mut self, machine: &Machine, candidate: usize, waits: bool) {
-        let (candidates, cells) = (&machine.candidates, &machine.vm.cells);
-        let (candidate, touched, phrase) = (&candidates.list[candidate], &mut self.touched, &mut self.phrase);
-        touched.clear();
-        for each in candidates.moves(candidate) {
-            self.changed[each.edge as usize].iter().for_each(|column| touched.push((*column, 0)));
+    #[cold]
+    fn forget(&mut self) {
+        let Memory { layouts, shapes, fates, flats, zones, states, hits } = &mut self.memory;
+        if *hits < fates.len() {
+            self.rest = REST * *states;
+            self.memory = Memory::new();
+        } else {
+            // The next round is likely to need the same room.
+            (*layouts, *shapes, *states, *hits) = Default::default();
+            fates.clear();
+            flats.clear();
+            zones.clear();
         }
-        for set in &machine.vm.clock_sets {
-            let (Some(home), value) = (self.homes[set.clock as usize], set.value as u32 + 1) else {
-                continue;
-            };
-            match touched.iter_mut().find(|(column, _)| *column == home) {
-                Some(known) => known.1 = value,
-                None => touched.push((home, value)),
-            }
-        }
-        if touched.len() > 1 {
-            touched.sort_unstable();
-        }
-        phrase.clear();
-        phrase.push((touched.len() as u64) << 1 | u64::from(waits));
-        for &(number, value) in touched.iter() {
-            let (column, number) = (&self.system.columns.list[number as usize], number as usize);
-            let rule = self.rules[column.first as usize + cells[column.process as usize] as usize];
-            // The sum says both where the column is, and whether it was left out.
-            let place = self.positions[number] + self.positions[number + 1];
-            phrase.push(u64::from(value) << 32 | u64::from(rule << 12 | place));
-        }
-        candidates.guard(candidate).iter().for_each(|atom| phrase.push(atom.as_word()));
-        self.change = self.memory.changes.number(phrase);
+        self.round += 1;
     }
 
-    /// What the step described does to zone number `source`, if that is remembered.
+    /// Adds a zone of the open state. It may reach beyond the deadlines of the layout.
     #[inline]
-    pub(super) fn find(&mut self, source: usize) -> Option<Option<Known>> {
-        let result = *self.memory.results.get(&(self.situations[source], self.change))?;
+    pub(super) fn add_flat(&mut self, flat: &[W]) {
+        self.sources.push(self.memory.intern(flat));
+    }
+
+    pub(super) fn add(&mut self, zone: &Zone<W>) {
+        let start = self.intern(zone);
+        self.sources.push(start);
+    }
+
+    fn intern(&mut self, zone: &Zone<W>) -> u32 {
+        zone.write_flat(&mut self.flat);
+        self.memory.intern(&self.flat)
+    }
+
+    /// Makes `change` that of a transition whose guard names the network's clocks.
+    pub(super) fn describe(
+        &mut self,
+        change: &mut Change,
+        moves: &[Move],
+        guard: impl Iterator<Item = Atom> + Clone,
+        sets: &[ClockSet],
+    ) {
+        let shape = self.describer.shape(moves, guard, sets, &mut change.columns);
+        (change.shape, change.round) = (self.memory.shapes.number(shape, || 0), self.round);
+    }
+
+    #[inline]
+    pub(super) fn is_current(&self, change: &Change) -> bool {
+        change.round == self.round
+    }
+
+    /// A change that is current as a step from the open state, unless it touches too many clocks.
+    #[inline]
+    pub(super) fn cue(&self, change: &Change, waits: bool) -> Option<Cue> {
+        let places = self.describer.places(&change.columns)?;
+        Some(Cue(u64::from(change.shape) << 33 | u64::from(waits) << 32 | u64::from(places)))
+    }
+
+    #[inline]
+    fn key(&self, Cue(cue): Cue, source: usize) -> Key {
+        Key([self.layout, self.sources[source], (cue >> 32) as u32, cue as u32])
+    }
+
+    /// What a step does to zone number `source`, if that is remembered.
+    #[inline]
+    pub(super) fn find(&mut self, cue: Cue, source: usize) -> Option<Fate> {
+        let fate = *self.memory.fates.get(&self.key(cue, source))?;
         self.memory.hits += 1;
-        Some(result)
+        Some(fate)
     }
 
-    pub(super) fn learn(&mut self, source: usize, zone: Option<&Zone<W>>, is_instant: bool) -> Option<Known> {
-        let result = zone.map(|zone| {
-            let number = self.memory.intern(zone);
-            Known {
-                number,
-                start: self.memory.zones[number as usize].1,
-                dimension: zone.dimension() as u16,
-                is_instant,
-            }
-        });
-        self.memory.results.insert((self.situations[source], self.change), result);
-        result
+    /// Remembers a fate, with its `zone` if it is fresh. Returns it as it will be found.
+    pub(super) fn learn(&mut self, cue: Cue, source: usize, mut fate: Fate, zone: &Zone<W>) -> Fate {
+        if let Fate::Fresh { is_instant } = fate {
+            fate = Fate::Known { start: self.intern(zone), dimension: zone.dimension() as u16, is_instant };
+        }
+        self.memory.fates.insert(self.key(cue, source), fate);
+        fate
     }
 
-    /// A remembered zone in both its forms.
     #[inline]
-    pub(super) fn zone(&self, known: Known) -> (&Zone<W>, &[W]) {
-        let flat = &self.memory.flats[known.start as usize..][..flat::len(known.dimension.into())];
-        (&self.memory.zones[known.number as usize].0, flat)
+    pub(super) fn zone(&self, start: u32, dimension: usize) -> Flat<'_, W> {
+        Flat { words: &self.memory.flats[start as usize..][..flat::len(dimension)], dimension }
+    }
+
+    /// Zone number `source` of the open state.
+    pub(super) fn source(&self, source: usize) -> Flat<'_, W> {
+        self.zone(self.sources[source], self.memory.layouts.note(self.layout) as usize)
     }
 }

@@ -3,26 +3,9 @@
 use ta_dbm::{Word, Zone};
 
 use super::timetable::Landing;
-use super::{Arrival, Explorer};
+use super::{Arrival, Explorer, Form};
+use crate::discrete::Machine;
 use crate::halt::Halt;
-
-/// The flat form of a zone.
-#[derive(Clone, Copy)]
-pub(crate) struct Flat<'s, W> {
-    pub(crate) words: &'s [W],
-    pub(crate) dimension: usize,
-}
-
-impl<'s, W: Word> Flat<'s, W> {
-    /// `known` if there is one, or else that of `zone`, written to `buffer`.
-    #[inline]
-    pub(crate) fn of(known: Option<Self>, zone: &Zone<W>, buffer: &'s mut Vec<W>) -> Self {
-        known.unwrap_or_else(|| {
-            zone.write_flat(buffer);
-            Self { words: buffer, dimension: zone.dimension() }
-        })
-    }
-}
 
 /// One result of taking a transition from one zone.
 pub(crate) struct Step<'s, W: Word> {
@@ -33,16 +16,14 @@ pub(crate) struct Step<'s, W: Word> {
     /// The state that it leads to, or `None` if it faults.
     pub(crate) state: Option<&'s [u32]>,
     /// The zone there, or else the part of the source that faults.
-    pub(crate) zone: &'s Zone<W>,
-    /// The flat form of the zone, if it is at hand.
-    pub(crate) flat: Option<Flat<'s, W>>,
+    pub(crate) zone: Form<'s, W>,
     /// A hint that no time can pass there. It is only given if the arrival was asked to look.
     pub(crate) is_instant: bool,
 }
 
 impl<'s, W: Word> Step<'s, W> {
     fn fault(source: usize, via: u32, zone: &'s Zone<W>) -> Self {
-        Self { source, via, state: None, zone, flat: None, is_instant: false }
+        Self { source, via, state: None, zone: Form::Matrix(zone), is_instant: false }
     }
 }
 
@@ -70,8 +51,12 @@ impl<'a, W: Word> Explorer<'a, W> {
                 .enumerate()
                 .try_for_each(|(source, zone)| emit(&Step::fault(source, 0, zone)));
         }
-        let recalls =
-            arrival.recall.as_mut().is_some_and(|recall| recall.open(&self.machine.vm.cells, self.zones()));
+        let recall = arrival.plain.as_mut().and_then(|plain| plain.recall.as_mut());
+        let recalls = recall.is_some_and(|recall| {
+            let is_awake = recall.open(&self.machine.vm.cells, || self.machine.profile.dimension()).is_some();
+            self.zones().iter().filter(|_| is_awake).for_each(|zone| recall.add(zone));
+            is_awake
+        });
         candidates.try_for_each(|candidate| self.take(candidate, recalls, arrival, emit))
     }
 
@@ -82,12 +67,12 @@ impl<'a, W: Word> Explorer<'a, W> {
         arrival: &mut Arrival<'a, W>,
         emit: Emit<W>,
     ) -> Result<(), Halt> {
-        let Some(timetable) = &mut arrival.timetable else {
+        let Some(plain) = &mut arrival.plain else {
             return self.take_in_general(candidate, arrival, emit);
         };
         let Some(first) = self.first_admitting(candidate)? else { return Ok(()) };
         let landing = match self.machine.update(candidate)? {
-            true => timetable.land(&mut self.machine)?,
+            true => plain.timetable.land(&mut self.machine)?,
             false => Landing::Intricate,
         };
         let Landing::Plain { waits, is_computed } = landing else {
@@ -99,36 +84,26 @@ impl<'a, W: Word> Explorer<'a, W> {
             };
         };
         self.machine.pack_target();
-        let mut recall = arrival.recall.as_mut().filter(|_| recalls && !is_computed);
-        recall.iter_mut().for_each(|recall| recall.describe(&self.machine, candidate, waits));
-
-        let (machine, zone, mut is_read) = (&self.machine, &mut arrival.zone, is_computed);
-        let (via, state) =
-            (machine.candidates.list[candidate].fingerprint, Some(machine.target.state.as_slice()));
+        let Machine { candidates, vm, profile, target, .. } = &self.machine;
+        let (candidate, mut is_read) = (&candidates.list[candidate], is_computed);
+        let cue = plain.recall.as_mut().filter(|_| recalls && !is_computed).and_then(|recall| {
+            let guard =
+                candidates.guard(candidate).iter().map(|atom| atom.with_clocks(|slot| profile.clock(slot)));
+            recall.describe(&mut plain.change, candidates.moves(candidate), guard, &vm.clock_sets);
+            recall.cue(&plain.change, waits)
+        });
         for source in first..self.zones().len() {
-            let known = match recall.as_mut().and_then(|recall| recall.find(source)) {
-                Some(known) => known,
+            let fate = match plain.find(cue, source) {
+                Some(fate) => fate,
                 None => {
                     if !std::mem::replace(&mut is_read, true) {
-                        timetable.read_target(machine);
+                        plain.timetable.read_target(&vm.cells, &profile.slots, &vm.clock_sets);
                     }
-                    let enabled = self.guard.cut(&self.zones[source])?;
-                    let arrives =
-                        enabled.map_or(Ok(false), |enabled| timetable.enter(enabled, waits, zone))?;
-                    let is_instant =
-                        arrives && arrival.notices_instants && (!waits || timetable.horizon.stops_time(zone));
-                    if arrives && recall.is_none() {
-                        emit(&Step { source, via, state, zone, flat: None, is_instant })?;
-                    }
-                    recall
-                        .as_mut()
-                        .and_then(|recall| recall.learn(source, arrives.then_some(zone), is_instant))
+                    plain.work_out((cue, source), self.guard.cut(&self.zones[source])?, waits)?
                 }
             };
-            if let (Some(known), Some(recall)) = (known, &recall) {
-                let (zone, words) = recall.zone(known);
-                let flat = Some(Flat { words, dimension: known.dimension.into() });
-                emit(&Step { source, via, state, zone, flat, is_instant: known.is_instant })?;
+            if let Some(step) = plain.step(fate, source, candidate.fingerprint, &target.state) {
+                emit(&step)?;
             }
         }
         self.machine.vm.undo();
@@ -153,7 +128,7 @@ impl<'a, W: Word> Explorer<'a, W> {
             let notices = arrival.notices_instants;
             arrival.arrive(enabled.zone, target, &mut |zone| {
                 let is_instant = notices && target.profile.stops_time(zone);
-                emit(&Step { source, via, state: Some(&target.state), zone, flat: None, is_instant })
+                emit(&Step { source, via, state: Some(&target.state), zone: Form::Matrix(zone), is_instant })
             })
         })
     }

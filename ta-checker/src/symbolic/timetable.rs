@@ -5,12 +5,13 @@
 //! the width of the zones. Here the conversion is done once for every location, and the rules of a
 //! state are copied straight into the rows that the kernels read. Both ways give the same zones.
 
-use ta_dbm::{Bound, ClockBounds, ClockRule, Horizon, Origin, Overflow, Word, Zone};
+use ta_dbm::{Bound, ClockBounds, ClockRule, Constraint, Horizon, Origin, Overflow, Word, Zone};
 use ta_model::{LocationKind, Network};
 
 use super::arrival::ceiling;
 use crate::analysis::{Column, Need};
 use crate::atom::Atom;
+use crate::bytecode::ClockSet;
 use crate::discrete::{Machine, System, unless_faulty};
 use crate::halt::Halt;
 use crate::program::{Condition, Site};
@@ -157,11 +158,36 @@ impl<'a, W: Word> Timetable<'a, W> {
         Ok(waits.map_or(Landing::Intricate, |waits| Landing::Plain { waits, is_computed }))
     }
 
-    /// Reads the rules of that state, and where its clocks come from.
+    /// Whether the invariant of a site is not in the table.
+    pub(super) fn is_computed(&self, site: usize) -> bool {
+        self.marks[site] & IS_COMPUTED != 0
+    }
+
+    /// Reads the rules of a state. Returns the dimension of its zones.
+    pub(super) fn read_state(&mut self, locations: &[i32]) -> usize {
+        self.read_rules(locations, &[]);
+        self.horizon.bounds().dimension()
+    }
+
+    /// Like [`Self::read_state`], and fills in the numbers that its zones give the clocks, and its invariant.
+    pub(super) fn read_source(
+        &mut self,
+        locations: &[i32],
+        slots: &mut Vec<u32>,
+        deadlines: &mut Vec<Constraint<W>>,
+    ) -> usize {
+        let dimension = self.read_state(locations);
+        slots.clone_from(&self.slots);
+        deadlines.clear();
+        self.horizon.deadlines().for_each(|deadline| deadlines.push(deadline));
+        dimension
+    }
+
+    /// Reads the rules of a state, and where its clocks come from after these `sets`.
     #[inline]
-    pub(super) fn read_target(&mut self, machine: &Machine) {
-        self.read_rules(&machine.vm.cells, &machine.profile.slots);
-        for set in &machine.vm.clock_sets {
+    pub(super) fn read_target(&mut self, locations: &[i32], source_slots: &[u32], sets: &[ClockSet]) {
+        self.read_rules(locations, source_slots);
+        for set in sets {
             self.origins[self.slots[set.clock as usize] as usize] = Origin::constant(set.value.into());
         }
     }
@@ -198,8 +224,8 @@ impl<'a, W: Word> Timetable<'a, W> {
 
     /// Adds the deadlines that depend on data. Returns the landing if that is not plain.
     fn compute_invariants(&mut self, machine: &mut Machine) -> Result<Option<Landing>, Halt> {
-        self.read_target(machine);
         let vm = &mut machine.vm;
+        self.read_target(&vm.cells, &machine.profile.slots, &vm.clock_sets);
         vm.stopped.clear();
         for &(process, first) in &self.marked {
             let site = first + vm.cells[process] as usize;

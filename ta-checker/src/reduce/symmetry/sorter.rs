@@ -3,11 +3,12 @@
 use std::cmp::Ordering;
 
 use rustc_hash::FxHashMap;
-use ta_dbm::{Origin, Word, Zone};
+use ta_dbm::{Kernels, Origin, Word, Zone};
 
 use super::{Exchange, Group};
 use crate::bytecode::Cell;
 use crate::discrete::{Profile, System};
+use crate::symbolic::Form;
 
 /// The buffers for sorting one state after another.
 pub(crate) struct Sorter<'a, W: Word> {
@@ -19,24 +20,26 @@ pub(crate) struct Sorter<'a, W: Word> {
     /// For each clock of the state as sorted so far, its number in the zone that came with it.
     slots: Vec<u32>,
     origins: Vec<Origin>,
-    zone: Zone<W>,
+    /// The zone that came, unless it came as a matrix, and the sorted one.
+    zones: [Zone<W>; 2],
     /// What was done to the last state.
     pub(crate) exchanges: Vec<&'a Exchange>,
 }
 
 impl<'a, W: Word> Sorter<'a, W> {
     /// `None` if the system has no symmetry.
-    pub(crate) fn of(system: &'a System<'a>) -> Option<Self> {
+    pub(crate) fn of(system: &'a System<'a>, kernels: &'static Kernels<W>) -> Option<Self> {
         let groups = Some(system.program.reduced.groups.as_slice()).filter(|groups| !groups.is_empty())?;
         let cells = system.program.code.initial_cells().to_vec();
         let (state, profile) = (system.program.packing.pack(&cells), Profile::new(system));
         let (slots, origins, exchanges) = Default::default();
-        Some(Self { system, groups, state, cells, profile, slots, origins, zone: Zone::zero(1), exchanges })
+        let zones = [(); 2].map(|()| Zone::zero(1).with_kernels(kernels));
+        Some(Self { system, groups, state, cells, profile, slots, origins, zones, exchanges })
     }
 
     /// A symmetric image of a state and its zone, which is the same for most such images, unless that is
     /// the state itself.
-    pub(crate) fn sort(&mut self, state: &[u32], zone: &Zone<W>) -> Option<(&[u32], &Zone<W>)> {
+    pub(crate) fn sort(&mut self, state: &[u32], zone: Form<W>) -> Option<(&[u32], &Zone<W>)> {
         self.system.program.packing.unpack(state, &mut self.state, &mut self.cells);
         self.profile.read_clocks(&self.system.columns, &self.cells);
         self.slots.clone_from(&self.profile.slots);
@@ -60,14 +63,15 @@ impl<'a, W: Word> Sorter<'a, W> {
         self.origins.extend(
             self.profile.clocks.iter().map(|each| Origin::clock(self.slots[each.clock as usize] as usize)),
         );
+        let [unsorted, sorted] = &mut self.zones;
         // The analysis of clocks need not be as symmetric as the model, and then a clock may be missing.
         if self.origins.iter().any(|origin| origin.clock == 0)
-            || self.zone.assign_from(zone, &self.origins).is_err()
+            || sorted.assign_from(zone.matrix(unsorted), &self.origins).is_err()
         {
             self.exchanges.clear();
             return None;
         }
-        Some((&self.state, &self.zone))
+        Some((&self.state, sorted))
     }
 
     /// How the cells after an exchange compare with those now.
@@ -81,7 +85,7 @@ impl<'a, W: Word> Sorter<'a, W> {
     }
 
     /// Prefers the clock that is ahead to come first, and then the one whose bounds are tighter.
-    fn compare_clocks(&self, exchange: &Exchange, zone: &Zone<W>) -> Ordering {
+    fn compare_clocks(&self, exchange: &Exchange, zone: Form<W>) -> Ordering {
         let pairs = exchange
             .clocks
             .iter()

@@ -10,6 +10,12 @@ pub(crate) const fn wide_lanes<W>() -> usize {
     32 / size_of::<W>()
 }
 
+/// Whether two bounds are `<= c` and `<= -c`.
+#[inline(always)]
+fn are_opposite<W: Word>(there: W, back: W) -> bool {
+    there.widen().wrapping_add(back.widen()) == 2 && there.widen() & 1 == 1
+}
+
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Matrix<W> {
     pub(crate) dimension: usize,
@@ -74,11 +80,20 @@ impl<W: Word> Matrix<W> {
         self.words[i * self.stride + j] = bound.0;
     }
 
-    /// Whether the difference of two clocks is fixed: its bounds are `<= c` and `<= -c`.
+    /// Whether the difference of two clocks is fixed.
     #[inline]
     pub(crate) fn move_together(&self, i: usize, j: usize) -> bool {
-        let (there, back) = (self.get(i, j).0.widen(), self.get(j, i).0.widen());
-        there.wrapping_add(back) == 2 && there & 1 == 1
+        are_opposite(self.get(i, j).0, self.get(j, i).0)
+    }
+
+    /// Whether some two clocks move together.
+    #[inline]
+    pub(crate) fn ties_clocks(&self) -> bool {
+        let rows = self.words.chunks_exact(self.stride);
+        rows.enumerate().any(|(i, row)| {
+            let column = self.words[i..].iter().step_by(self.stride);
+            row[..i].iter().zip(column).any(|(&there, &back)| are_opposite(there, back))
+        })
     }
 
     /// Every position off the diagonal, row by row.

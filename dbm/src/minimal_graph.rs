@@ -62,6 +62,9 @@ impl<W: Word> MinimalGraph<W> {
     #[inline]
     fn link_classes(&mut self, matrix: &Matrix<W>) {
         self.leaders.clear();
+        if !matrix.ties_clocks() {
+            return self.leaders.extend(0..matrix.dimension);
+        }
         self.tails.clear();
         for clock in 0..matrix.dimension {
             if let Some(class) = self.leaders.iter().position(|&leader| matrix.move_together(clock, leader)) {
@@ -71,11 +74,8 @@ impl<W: Word> MinimalGraph<W> {
                 self.tails.push(clock);
             }
         }
-        if self.leaders.len() < matrix.dimension {
-            for (&leader, &tail) in self.leaders.iter().zip(&self.tails).filter(|(first, last)| first != last)
-            {
-                self.edges.insert(tail, leader);
-            }
+        for (&leader, &tail) in self.leaders.iter().zip(&self.tails).filter(|(first, last)| first != last) {
+            self.edges.insert(tail, leader);
         }
     }
 }

@@ -28,9 +28,14 @@ pub(super) struct Carver<W: Word> {
     pending: Vec<(Zone<W>, Range<usize>)>,
     /// A stack of lists of holes.
     lists: Vec<usize>,
-    /// The facets that have yet to cut the current piece.
+    knife: Knife<W>,
+}
+
+/// Takes one hole out of one piece.
+struct Knife<W: Word> {
+    /// The facets that have yet to cut the piece.
     cuts: Vec<Constraint<W>>,
-    /// The part of the current piece in the current hole.
+    /// The part of the piece in the hole.
     common: Zone<W>,
 }
 
@@ -42,8 +47,7 @@ impl<W: Word> Carver<W> {
             graph: MinimalGraph::new(),
             pending: Vec::new(),
             lists: Vec::new(),
-            cuts: Vec::new(),
-            common: Zone::zero(1),
+            knife: Knife { cuts: Vec::new(), common: Zone::zero(1) },
         }
     }
 
@@ -72,6 +76,24 @@ impl<W: Word> Carver<W> {
         }
     }
 
+    /// The pieces that [`Self::next_piece`] would give for a single hole, with no holes to choose from.
+    pub(super) fn all_pieces(&mut self, zone: &Zone<W>, hole: &Zone<W>) -> Result<Vec<Zone<W>>, Overflow> {
+        let (graph, knife) = (&mut self.graph, &mut self.knife);
+        if zone.is_subset_of(hole) {
+            return Ok(Vec::new());
+        }
+        graph.analyse(hole);
+        knife.cuts.clear();
+        graph.iter().filter(|&facet| !zone.satisfies(facet)).for_each(|facet| knife.cuts.push(facet));
+        if !knife.cuts.iter().all(|&facet| zone.admits(facet)) {
+            return Ok(vec![zone.clone()]);
+        }
+        let mut pieces = Vec::with_capacity(knife.cuts.len());
+        knife.cut(zone.clone(), |piece| pieces.push(piece))?;
+        pieces.reverse();
+        Ok(pieces)
+    }
+
     /// Whether the holes cover the zone.
     pub(super) fn covers(&mut self, zone: &Zone<W>, holes: &[Zone<W>]) -> Result<bool, Overflow> {
         self.start(zone.clone(), holes);
@@ -87,7 +109,10 @@ impl<W: Word> Carver<W> {
             };
             let hole = self.lists.swap_remove(best);
             let facets = self.facets_of(hole, holes);
-            self.cut(zone, facets, untried.end..self.lists.len())?;
+            let Self { facets: all, knife, pending, lists, .. } = self;
+            knife.cuts.clear();
+            knife.cuts.extend(all[facets].iter().filter(|&&facet| !zone.satisfies(facet)));
+            knife.cut(zone, |piece| pending.push((piece, untried.end..lists.len())))?;
         }
         Ok(None)
     }
@@ -122,21 +147,17 @@ impl<W: Word> Carver<W> {
         };
         self.graphs[hole].get_or_insert_with(analyse).clone()
     }
+}
 
-    /// Queues the parts of the zone outside one hole.
-    fn cut(
-        &mut self,
-        mut zone: Zone<W>,
-        facets: Range<usize>,
-        untried: Range<usize>,
-    ) -> Result<(), Overflow> {
-        self.cuts.clear();
-        self.cuts.extend(self.facets[facets].iter().filter(|&&facet| !zone.satisfies(facet)));
+impl<W: Word> Knife<W> {
+    /// Passes on the parts of the zone outside the hole.
+    #[inline]
+    fn cut(&mut self, mut zone: Zone<W>, mut emit: impl FnMut(Zone<W>)) -> Result<(), Overflow> {
         // The zone admits each facet, so one alone is sure to touch it.
         if self.cuts.len() > 1 {
             self.common.clone_from(&zone);
             if !self.common.constrain_all(&self.cuts)? {
-                self.pending.push((zone, untried));
+                emit(zone);
                 return Ok(());
             }
             self.cuts.retain(|&facet| self.common.touches(facet));
@@ -144,24 +165,31 @@ impl<W: Word> Carver<W> {
         while let Some(facet) = self.take_deepest_cut(&zone) {
             if self.cuts.is_empty() {
                 zone.constrain(facet.complement())?;
-                self.pending.push((zone, untried));
+                emit(zone);
                 break;
             }
-            self.pending.push((zone.beyond(facet)?, untried.clone()));
+            emit(zone.beyond(facet)?);
             zone.constrain(facet)?;
         }
         Ok(())
     }
 
     fn take_deepest_cut(&mut self, zone: &Zone<W>) -> Option<Constraint<W>> {
-        let (mut deepest, mut largest) = (None, 0.0);
-        self.cuts.retain(|&facet| !zone.satisfies(facet));
-        for (at, &facet) in self.cuts.iter().enumerate() {
-            let share = share_beyond(zone, facet);
-            if share > largest {
-                (deepest, largest) = (Some(at), share);
+        let (mut deepest, mut largest, mut kept) = (None, 0.0, 0);
+        for at in 0..self.cuts.len() {
+            let facet = self.cuts[at];
+            if facet.bound < zone.matrix.get(facet.left, facet.right) {
+                let share = share_beyond(zone, facet);
+                if share > largest {
+                    (deepest, largest) = (Some(kept), share);
+                }
+                if kept != at {
+                    self.cuts[kept] = facet;
+                }
+                kept += 1;
             }
         }
+        self.cuts.truncate(kept);
         deepest.map(|at| self.cuts.swap_remove(at))
     }
 }

@@ -48,21 +48,14 @@ impl<W: Word> Federation<W> {
     fn subtract_zones(&mut self, holes: &[Zone<W>]) -> Result<(), Overflow> {
         let zones = std::mem::take(&mut self.zones);
         Carver::with(holes, |carver| {
-            zones.into_iter().try_for_each(|zone| self.push_pieces(carver, zone, holes))
+            for zone in zones {
+                carver.start(zone, holes);
+                while let Some(piece) = carver.next_piece(holes)? {
+                    self.zones.push(piece);
+                }
+            }
+            Ok(())
         })
-    }
-
-    fn push_pieces(
-        &mut self,
-        carver: &mut Carver<W>,
-        zone: Zone<W>,
-        holes: &[Zone<W>],
-    ) -> Result<(), Overflow> {
-        carver.start(zone, holes);
-        while let Some(piece) = carver.next_piece(holes)? {
-            self.zones.push(piece);
-        }
-        Ok(())
     }
 
     #[inline]
@@ -75,8 +68,8 @@ impl<W: Word> Federation<W> {
 impl<W: Word> Zone<W> {
     /// The part of this zone outside `hole`, as disjoint zones. If the two never meet, it stays whole.
     pub fn subtract(&self, hole: &Self) -> Result<Federation<W>, Overflow> {
-        let (mut rest, holes) = (Federation::empty(self.dimension()), std::slice::from_ref(hole));
-        Carver::with(holes, |carver| rest.push_pieces(carver, self.clone(), holes)).and(Ok(rest))
+        let zones = Carver::with(std::slice::from_ref(hole), |carver| carver.all_pieces(self, hole))?;
+        Ok(Federation { dimension: self.dimension(), zones })
     }
 
     /// Appends the pieces in which some constraint fails.

@@ -10,7 +10,7 @@ mod vector;
 use std::{fmt, panic::RefUnwindSafe};
 
 use crate::{
-    Bound, ClockBounds, Constraint, Horizon, MinimalGraph, Origin, Overflow, Relation, Word, flat,
+    Bound, ClockBounds, Horizon, MinimalGraph, Origin, Overflow, Relation, Word, flat,
     matrix::Matrix,
 };
 
@@ -23,8 +23,8 @@ pub(crate) use vector::scalar_and_vector;
 pub(crate) trait KernelSet<W>: Send + Sync + RefUnwindSafe {
     /// Closes any matrix; false if it is empty.
     fn close(&self, matrix: &mut Matrix<W>) -> Result<bool, Overflow>;
-    /// Adds a constraint that the matrix admits.
-    fn tighten(&self, matrix: &mut Matrix<W>, constraint: Constraint<W>) -> Result<(), Overflow>;
+    /// Adds a constraint that the matrix admits. Its parts come one by one, so in registers.
+    fn tighten(&self, matrix: &mut Matrix<W>, left: usize, right: usize, bound: Bound<W>) -> Result<(), Overflow>;
     /// Adds a padded row of upper bounds, one for each clock, each of which the matrix admits.
     fn tighten_uppers(&self, matrix: &mut Matrix<W>, uppers: &[W]) -> Result<(), Overflow>;
     fn up(&self, matrix: &mut Matrix<W>);
@@ -78,15 +78,48 @@ impl<W: Word> Kernels<W> {
     #[inline]
     pub fn flat_subset(&self, a: &[W], b: &[W]) -> bool {
         expect_comparable(a, b);
-        self.set.subset(a, b)
+        self.subset(a, b)
     }
 
     /// How the zone with [flat form](flat) `a` lies to the one with flat form `b`.
     #[inline]
     pub fn flat_relation(&self, a: &[W], b: &[W]) -> Relation {
         expect_comparable(a, b);
-        self.set.relation(a, b)
+        self.relation(a, b)
     }
+
+    #[inline(always)]
+    pub(crate) fn subset(&self, a: &[W], b: &[W]) -> bool {
+        let (Some(head), Some(other)) = (a.first_chunk(), b.first_chunk()) else { return self.set.subset(a, b) };
+        !exceeds(head, other) && (a.len() == HEAD || self.subset_after_head(a, b))
+    }
+
+    #[inline(never)]
+    fn subset_after_head(&self, a: &[W], b: &[W]) -> bool {
+        if a.len() > SHORT {
+            return self.set.subset(&a[HEAD..], &b[HEAD..]);
+        }
+        let ((parts, rest), (others, _)) = (a[HEAD..].as_chunks(), b[HEAD..a.len()].as_chunks());
+        let ends = a.last_chunk().zip(b.last_chunk()).filter(|_| !rest.is_empty());
+        !parts.iter().zip(others).chain(ends).any(|(part, other)| exceeds(part, other))
+    }
+
+    #[inline]
+    pub(crate) fn relation(&self, a: &[W], b: &[W]) -> Relation {
+        let Some((head, other)) = a.first_chunk().zip(b.first_chunk()) else { return self.set.relation(a, b) };
+        let so_far = Relation::from_inclusions(!exceeds(head, other), !exceeds(other, head));
+        if so_far == Relation::Different || a.len() == HEAD { so_far } else { self.set.relation(a, b) }
+    }
+}
+
+/// This many words tell most zones apart, and comparing them takes less time than a call to a kernel.
+const HEAD: usize = 16;
+/// Up to this many, the wider vectors of a kernel do not make up for the call.
+const SHORT: usize = 4 * HEAD;
+
+#[inline(always)]
+fn exceeds<W: Word>(a: &[W; HEAD], b: &[W; HEAD]) -> bool {
+    a.iter().zip(b).fold(false, |any, (a, b)| any | (a > b))
 }
 
 impl<W> fmt::Debug for Kernels<W> {

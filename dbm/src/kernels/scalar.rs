@@ -2,7 +2,7 @@
 
 use super::KernelSet;
 use crate::{
-    Bound, ClockBounds, Constraint, Horizon, MinimalGraph, Origin, Overflow, Relation, Word,
+    Bound, ClockBounds, Horizon, MinimalGraph, Origin, Overflow, Relation, Word,
     clock_bounds::beyond, flat, matrix::Matrix,
 };
 
@@ -22,11 +22,11 @@ impl<W: Word> KernelSet<W> for Scalar {
         Ok(true)
     }
 
-    fn tighten(&self, matrix: &mut Matrix<W>, constraint: Constraint<W>) -> Result<(), Overflow> {
+    fn tighten(&self, matrix: &mut Matrix<W>, left: usize, right: usize, bound: Bound<W>) -> Result<(), Overflow> {
         for i in 0..matrix.dimension {
-            let to_right = matrix.get(i, constraint.left).plus(constraint.bound);
-            if to_right < matrix.get(i, constraint.right) {
-                relax(matrix, i, to_right, constraint.right)?;
+            let to_right = matrix.get(i, left).plus(bound);
+            if to_right < matrix.get(i, right) {
+                relax(matrix, i, to_right, right)?;
             }
         }
         Ok(())

@@ -14,7 +14,7 @@ impl<W: Word> Zone<W> {
         if !self.admits(constraint) {
             return Ok(false);
         }
-        self.kernels.set.tighten(&mut self.matrix, constraint).and(Ok(true))
+        self.kernels.set.tighten(&mut self.matrix, constraint.left, constraint.right, constraint.bound).and(Ok(true))
     }
 
     /// Keeps the valuations that meet all the constraints. Upper bounds on single clocks, as in
@@ -54,7 +54,7 @@ impl<W: Word> Zone<W> {
             uppers.for_each(|upper| self.scratch[upper.left] = self.scratch[upper.left].min(upper.bound.0));
             self.kernels.set.tighten_uppers(&mut self.matrix, &self.scratch)?;
         } else if let Some(upper) = binding {
-            self.kernels.set.tighten(&mut self.matrix, upper)?;
+            self.kernels.set.tighten(&mut self.matrix, upper.left, 0, upper.bound)?;
         }
         Ok(true)
     }

@@ -96,14 +96,14 @@ impl<W: Word> Zone<W> {
     #[inline]
     pub fn is_subset_of(&self, other: &Self) -> bool {
         self.expect_dimension(other.dimension());
-        self.kernels.set.subset(&self.matrix.words, &other.matrix.words)
+        self.kernels.subset(&self.matrix.words, &other.matrix.words)
     }
 
     /// How this zone lies to `other`.
     #[inline]
     pub fn relation(&self, other: &Self) -> Relation {
         self.expect_dimension(other.dimension());
-        self.kernels.set.relation(&self.matrix.words, &other.matrix.words)
+        self.kernels.relation(&self.matrix.words, &other.matrix.words)
     }
 
     fn edge(&self, i: usize, j: usize) -> Constraint<W> {

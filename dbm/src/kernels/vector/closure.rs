@@ -8,6 +8,7 @@ use fearless_simd::prelude::*;
 use super::{
     VectorWord,
     lanes::{Addend, Extremes, Lanes, in_blocks},
+    plain_sums,
 };
 use crate::{Bound, Constraint, Overflow, edge_set::ones, matrix::Matrix};
 
@@ -32,8 +33,8 @@ impl<S: Simd, W: VectorWord, V: SimdInt<S, Element = W>, const SINGLE: bool> Lan
         }
         for first in (0..dimension.div_ceil(64)).map(|group| 64 * group) {
             let mut marks = 0;
-            for i in (first..dimension.min(first + 64)).rev() {
-                marks = 2 * marks + u64::from(may_improve(i, &words[i * stride..]));
+            for (bit, row) in words[first * stride..].chunks_exact(stride).take(64).enumerate() {
+                marks |= u64::from(may_improve(first + bit, row)) << bit;
             }
             in_blocks!(stride, |N, column| self.relax_block::<N>(
                 words,
@@ -104,12 +105,24 @@ impl<S: Simd, W: VectorWord, V: SimdInt<S, Element = W>, const SINGLE: bool> Lan
         }
     }
 
+    /// One copy of [`Self::close`] for all its callers.
+    #[inline(never)]
+    pub(super) fn close_apart(self, matrix: &mut Matrix<W>) -> Result<bool, Overflow> {
+        self.simd.vectorize(
+            #[inline(always)]
+            move || self.close(matrix),
+        )
+    }
+
     /// Watching for overflow takes nearly half the work, and mostly no path can be long enough for one.
     #[inline(always)]
-    pub(super) fn close(self, matrix: &mut Matrix<W>) -> Result<bool, Overflow> {
+    fn close(self, matrix: &mut Matrix<W>) -> Result<bool, Overflow> {
         let mut seen = self.extremes();
         for entries in matrix.words.chunks_exact(V::LEN) {
             self.note(self.load(entries, 0), &mut seen);
+        }
+        if self.lies_within(seen, plain_sums::room::<W>(matrix.dimension)) {
+            return Ok(self.close_plainly(matrix));
         }
         // An entry is at most two paths long that each visit no clock twice, until a cycle is negative.
         if self.lies_within(seen, W::MAX_CONSTANT >> (matrix.dimension.ilog2() + 1)) {

@@ -12,11 +12,8 @@ const BLOCK: usize = 4;
 impl<S: Simd, W: VectorWord, V: SimdInt<S, Element = W>, const SINGLE: bool> Lanes<S, V, SINGLE> {
     #[inline(always)]
     pub(super) fn subset(self, a: &[W], b: &[W]) -> bool {
-        // Row 0 tells most zones apart. After it, one branch serves several vectors.
-        if self.exceeds(a, b, 0) {
-            return false;
-        }
-        let [blocks, others] = [a, b].map(|words| words[V::LEN..].chunks_exact(BLOCK * V::LEN));
+        // One branch serves several vectors.
+        let [blocks, others] = [a, b].map(|words| words.chunks_exact(BLOCK * V::LEN));
         let rest = blocks.remainder().chunks_exact(V::LEN).zip(others.remainder().chunks_exact(V::LEN));
         for (a, b) in blocks.zip(others) {
             let mut exceeds = self.load(a, 0).simd_gt(self.load(b, 0));
@@ -27,12 +24,12 @@ impl<S: Simd, W: VectorWord, V: SimdInt<S, Element = W>, const SINGLE: bool> Lan
                 return false;
             }
         }
+        let last = a.len() - V::LEN;
+        let mut exceeds = self.load(a, last).simd_gt(self.load(b, last));
         for (a, b) in rest {
-            if self.exceeds(a, b, 0) {
-                return false;
-            }
+            exceeds |= self.load(a, 0).simd_gt(self.load(b, 0));
         }
-        a.len().is_multiple_of(V::LEN) || !self.exceeds(a, b, a.len() - V::LEN)
+        !exceeds.any_true()
     }
 
     #[inline(always)]

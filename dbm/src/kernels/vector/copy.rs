@@ -59,20 +59,18 @@ impl<S: Simd, W: VectorWord, V: SimdInt<S, Element = W>, const SINGLE: bool> Lan
     #[inline(always)]
     pub(super) fn load_bounds(self, matrix: &mut Matrix<W>, bounds: &[Bound<W>]) {
         let (dimension, stride, zero) = (matrix.dimension, self.stride(matrix), self.splat(W::LE_ZERO));
-        for (i, row) in matrix.words.chunks_exact_mut(stride).enumerate() {
-            for column in self.columns(stride) {
+        let words = &mut matrix.words[..];
+        for column in self.columns(stride) {
+            let is_clock = self.indices().simd_lt(self.number((dimension - column).min(V::LEN) as i64));
+            let padding = is_clock.select(self.splat(W::BOTTOM), self.infinity());
+            for (i, row) in words.chunks_exact_mut(stride).enumerate() {
                 let rest = &bounds[i * dimension + column..];
                 let entries = match rest.get(..V::LEN) {
                     Some(whole) => V::from_fn(self.simd, |lane| whole[lane].0),
                     None => V::from_fn(self.simd, |lane| rest.get(lane).map_or(W::INFINITY, |bound| bound.0)),
                 };
-                let capped = if i == 0 {
-                    entries.min(zero)
-                } else {
-                    self.lane_of(i, column).select(entries.min(zero), entries)
-                };
-                let is_clock = self.indices().simd_lt(self.number((dimension - column).min(V::LEN) as i64));
-                self.store(row, column, is_clock.select(capped, self.infinity()));
+                let caps = if i == 0 { zero } else { self.lane_of(i, column).select(zero, self.infinity()) };
+                self.store(row, column, entries.min(caps).max(padding));
             }
         }
     }

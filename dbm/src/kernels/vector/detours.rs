@@ -35,21 +35,34 @@ impl<S: Simd, W: VectorWord, V: SimdInt<S, Element = W>, const SINGLE: bool> Lan
         }
     }
 
+    #[inline(always)]
+    fn shorten<const N: usize>(self, detours: &mut [V; N], to_pivot: W, onward: &[W]) {
+        let (to_pivot, onward, even) = (self.splat(to_pivot), &onward[..N * V::LEN], self.number(!1));
+        for (n, detour) in detours.iter_mut().enumerate() {
+            let paths = (self.load(onward, n * V::LEN) & (to_pivot | even)) + (to_pivot & even);
+            *detour = paths.min(*detour);
+        }
+    }
+
     /// Finds the edges that end in the `N` vectors from `column` on.
     #[inline(always)]
     fn link_block<const N: usize>(self, graph: &mut MinimalGraph<W>, stride: usize, column: usize) {
         let (weights, leaders) = (&graph.weights.words[..], &graph.leaders[..]);
-        let (even, unbounded) = (self.number(!1), self.number(Bound::<W>::RANGE.end() + 1));
+        let unbounded = self.number(Bound::<W>::RANGE.end() + 1);
+        let all_lead = leaders.len() == graph.weights.dimension;
         let in_block =
             leaders.iter().map(|leader| leader.wrapping_sub(column)).filter(|&lane| lane < N * V::LEN);
-        let is_leader = in_block.fold(0_u64, |mask, lane| mask | 1 << lane);
+        // The padding is never needed.
+        let is_leader = if all_lead { u64::MAX } else { in_block.fold(0_u64, |mask, lane| mask | 1 << lane) };
         for &i in leaders {
             let (row, mut detours) = (&weights[i * stride..][..stride], [unbounded; N]);
-            for &k in leaders {
-                let (to_pivot, onward) = (self.splat(row[k]), &weights[k * stride + column..][..N * V::LEN]);
-                for (n, detour) in detours.iter_mut().enumerate() {
-                    let paths = (self.load(onward, n * V::LEN) & (to_pivot | even)) + (to_pivot & even);
-                    *detour = paths.min(*detour);
+            if all_lead {
+                for (onward, &to_pivot) in weights.chunks_exact(stride).zip(row) {
+                    self.shorten(&mut detours, to_pivot, &onward[column..]);
+                }
+            } else {
+                for &k in leaders {
+                    self.shorten(&mut detours, row[k], &weights[k * stride + column..]);
                 }
             }
             for (n, &detour) in detours.iter().enumerate() {

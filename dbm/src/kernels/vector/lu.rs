@@ -7,19 +7,17 @@
 //!
 //! What remains are the *cut* rows, which lost single entries above L. Only they are closed again.
 
-use std::panic::RefUnwindSafe;
-
 use fearless_simd::prelude::*;
 
 use super::{
-    KernelSet, Vector, VectorWord,
+    VectorWord,
     lanes::{Extremes, Lanes, in_blocks},
 };
 use crate::{
     Bound, ClockBounds, Constraint, Horizon, Overflow, clock_bounds, edge_set::ones, matrix::Matrix,
 };
 
-impl<S: Simd + RefUnwindSafe, W: VectorWord, V: SimdInt<S, Element = W>, const SINGLE: bool>
+impl<S: Simd, W: VectorWord, V: SimdInt<S, Element = W>, const SINGLE: bool>
     Lanes<S, V, SINGLE>
 {
     #[inline(always)]
@@ -108,9 +106,11 @@ impl<S: Simd + RefUnwindSafe, W: VectorWord, V: SimdInt<S, Element = W>, const S
     #[inline(always)]
     fn close_rows(self, matrix: &mut Matrix<W>, cut: Rows) -> Result<(), Overflow> {
         let (dimension, stride, mut seen) = (matrix.dimension, self.stride(matrix), self.extremes());
-        if !SINGLE && 2 * cut.0.count_ones() as usize > dimension {
-            // With most rows cut, one whole closure is less work than the two steps.
-            return Vector(self.simd).close(matrix).map(drop);
+        // With this share of the rows cut, one whole closure is less work than the two steps. Only words of
+        // 32 bits can count on room for plain sums.
+        let share = if size_of::<W>() < size_of::<i32>() { 2 } else { 8 };
+        if size_of::<W>() * stride > size_of::<[u128; 2]>() && share * cut.0.count_ones() as usize > dimension {
+            return self.close_apart(matrix).map(drop);
         }
         let words = &mut matrix.words[..];
         for i in cut.below(dimension) {

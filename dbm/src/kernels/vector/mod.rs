@@ -10,10 +10,11 @@ mod copy;
 mod detours;
 mod lanes;
 mod lu;
+mod plain_sums;
 
 use std::panic::RefUnwindSafe;
 
-use fearless_simd::{Level, Simd, SimdInt, SimdIntElement, i16x8, i16x16, i32x4, i32x8};
+use fearless_simd::{Level, Simd, SimdInt, SimdIntElement, i16x8, i16x16, i16x32, i32x4, i32x8, i32x16};
 
 use super::{KernelSet, Kernels, scalar::Scalar, scalar_only};
 use crate::{
@@ -21,36 +22,56 @@ use crate::{
     matrix::{Matrix, wide_lanes},
 };
 use lanes::Lanes;
+use widest::Widest;
 
-/// A word that has vectors of 128 and 256 bits.
+/// A word that has vectors of 128, 256 and 512 bits.
 pub(crate) trait VectorWord: Word + SimdIntElement {
     type Narrow<S: Simd>: SimdInt<S, Element = Self>;
     type Wide<S: Simd>: SimdInt<S, Element = Self>;
+    type Widest<S: Simd>: SimdInt<S, Element = Self>;
 }
 
 impl VectorWord for i16 {
     type Narrow<S: Simd> = i16x8<S>;
     type Wide<S: Simd> = i16x16<S>;
+    type Widest<S: Simd> = i16x32<S>;
 }
 
 impl VectorWord for i32 {
     type Narrow<S: Simd> = i32x4<S>;
     type Wide<S: Simd> = i32x8<S>;
+    type Widest<S: Simd> = i32x16<S>;
 }
 
 pub(crate) fn scalar_and_vector<W: VectorWord>() -> Vec<Kernels<W>> {
     let (level, mut all) = (Level::new(), scalar_only());
     #[cfg(target_arch = "x86_64")]
     {
-        all.extend(level.as_sse2().map(|simd| Kernels { name: "sse2", set: Box::new(Vector(simd)) }));
-        all.extend(level.as_avx2().map(|simd| Kernels { name: "avx2", set: Box::new(Vector(simd)) }));
+        let (sse2, avx2, widest) = (level.as_sse2(), level.as_avx2(), level.as_avx512().map(Widest));
+        all.extend(sse2.map(|simd| Kernels { name: "sse2", set: Box::new(Vector(simd, None)) }));
+        all.extend(avx2.map(|simd| Kernels { name: "avx2", set: Box::new(Vector(simd, None)) }));
+        let avx512 = avx2.filter(|_| widest.is_some());
+        all.extend(avx512.map(|simd| Kernels { name: "avx512", set: Box::new(Vector(simd, widest)) }));
     }
     #[cfg(target_arch = "aarch64")]
-    all.extend(level.as_neon().map(|simd| Kernels { name: "neon", set: Box::new(Vector(simd)) }));
+    all.extend(level.as_neon().map(|simd| Kernels { name: "neon", set: Box::new(Vector(simd, None)) }));
     all
 }
 
-struct Vector<S>(S);
+/// The instruction set with 512-bit vectors. Only x86-64 ever has one.
+#[cfg(target_arch = "x86_64")]
+type WidestSimd = fearless_simd::Avx512;
+#[cfg(target_arch = "aarch64")]
+type WidestSimd = fearless_simd::Neon;
+
+struct Vector<S>(S, Option<Widest<WidestSimd>>);
+
+impl<S> Vector<S> {
+    #[inline(always)]
+    fn widest<W>(&self, matrix: &Matrix<W>) -> Option<Widest<WidestSimd>> {
+        self.1.filter(|_| Widest::<WidestSimd>::suits(matrix))
+    }
+}
 
 /// Evaluates `$body` with `$lanes` specialised to rows of `$stride` words.
 macro_rules! for_rows {
@@ -72,13 +93,26 @@ macro_rules! for_rows {
     };
 }
 
+// It needs the macro.
+mod widest;
+
 impl<S: Simd + RefUnwindSafe, W: VectorWord> KernelSet<W> for Vector<S> {
     fn close(&self, matrix: &mut Matrix<W>) -> Result<bool, Overflow> {
-        for_rows!(self.0, matrix.stride, |lanes| lanes.close(matrix))
+        if let Some(widest) = self.widest(matrix) {
+            return widest.close(matrix);
+        }
+        match matrix.stride.cmp(&wide_lanes::<W>()) {
+            std::cmp::Ordering::Less => Lanes::<S, W::Narrow<S>, true>::new(self.0).close_apart(matrix),
+            std::cmp::Ordering::Equal => Lanes::<S, W::Wide<S>, true>::new(self.0).close_apart(matrix),
+            std::cmp::Ordering::Greater => Lanes::<S, W::Wide<S>, false>::new(self.0).close_apart(matrix),
+        }
     }
 
-    fn tighten(&self, matrix: &mut Matrix<W>, constraint: Constraint<W>) -> Result<(), Overflow> {
-        for_rows!(self.0, matrix.stride, |lanes| lanes.tighten(matrix, constraint))
+    fn tighten(&self, matrix: &mut Matrix<W>, left: usize, right: usize, bound: Bound<W>) -> Result<(), Overflow> {
+        if let Some(widest) = self.widest(matrix) {
+            return widest.tighten(matrix, left, right, bound);
+        }
+        for_rows!(self.0, matrix.stride, |lanes| lanes.tighten(matrix, Constraint::new(left, right, bound)))
     }
 
     fn tighten_uppers(&self, matrix: &mut Matrix<W>, uppers: &[W]) -> Result<(), Overflow> {
@@ -97,6 +131,9 @@ impl<S: Simd + RefUnwindSafe, W: VectorWord> KernelSet<W> for Vector<S> {
     }
 
     fn extrapolate_lu(&self, matrix: &mut Matrix<W>, bounds: &ClockBounds<W>) -> Result<(), Overflow> {
+        if let Some(widest) = self.widest(matrix) {
+            return widest.extrapolate_lu(matrix, bounds);
+        }
         for_rows!(self.0, matrix.stride, |lanes| lanes.extrapolate_lu(matrix, bounds))
     }
 
@@ -117,15 +154,24 @@ impl<S: Simd + RefUnwindSafe, W: VectorWord> KernelSet<W> for Vector<S> {
     }
 
     fn load_bounds(&self, matrix: &mut Matrix<W>, bounds: &[Bound<W>]) {
+        if let Some(widest) = self.widest(matrix) {
+            return widest.load_bounds(matrix, bounds);
+        }
         for_rows!(self.0, matrix.stride, |lanes| lanes.load_bounds(matrix, bounds))
     }
 
     fn link_leaders(&self, matrix: &Matrix<W>, graph: &mut MinimalGraph<W>) {
+        if let Some(widest) = self.widest(matrix) {
+            return widest.link_leaders(matrix, graph);
+        }
         for_rows!(self.0, matrix.stride, |lanes| lanes.link_leaders(matrix, graph))
     }
 
     // Comparisons see their operands as one long row.
     fn subset(&self, a: &[W], b: &[W]) -> bool {
+        if let Some(widest) = self.1.filter(|_| Widest::<WidestSimd>::compares(a)) {
+            return widest.subset(a, b);
+        }
         for_rows!(self.0, a.len(), |lanes| lanes.subset(a, b))
     }
 

@@ -35,6 +35,8 @@ mod halt;
 mod monitor;
 mod options;
 mod outcome;
+// Only for `ta-cluster`, which is released in step with this crate.
+#[doc(hidden)]
 pub mod partition;
 mod program;
 mod reduce;

@@ -10,8 +10,7 @@ mod vector;
 use std::{fmt, panic::RefUnwindSafe};
 
 use crate::{
-    Bound, ClockBounds, Horizon, MinimalGraph, Origin, Overflow, Relation, Word, flat,
-    matrix::Matrix,
+    Bound, ClockBounds, Horizon, MinimalGraph, Origin, Overflow, Relation, Word, flat, matrix::Matrix,
 };
 
 #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
@@ -24,7 +23,13 @@ pub(crate) trait KernelSet<W>: Send + Sync + RefUnwindSafe {
     /// Closes any matrix; false if it is empty.
     fn close(&self, matrix: &mut Matrix<W>) -> Result<bool, Overflow>;
     /// Adds a constraint that the matrix admits. Its parts come one by one, so in registers.
-    fn tighten(&self, matrix: &mut Matrix<W>, left: usize, right: usize, bound: Bound<W>) -> Result<(), Overflow>;
+    fn tighten(
+        &self,
+        matrix: &mut Matrix<W>,
+        left: usize,
+        right: usize,
+        bound: Bound<W>,
+    ) -> Result<(), Overflow>;
     /// Adds a padded row of upper bounds, one for each clock, each of which the matrix admits.
     fn tighten_uppers(&self, matrix: &mut Matrix<W>, uppers: &[W]) -> Result<(), Overflow>;
     fn up(&self, matrix: &mut Matrix<W>);
@@ -90,7 +95,9 @@ impl<W: Word> Kernels<W> {
 
     #[inline(always)]
     pub(crate) fn subset(&self, a: &[W], b: &[W]) -> bool {
-        let (Some(head), Some(other)) = (a.first_chunk(), b.first_chunk()) else { return self.set.subset(a, b) };
+        let (Some(head), Some(other)) = (a.first_chunk(), b.first_chunk()) else {
+            return self.set.subset(a, b);
+        };
         !exceeds(head, other) && (a.len() == HEAD || self.subset_after_head(a, b))
     }
 
@@ -106,7 +113,9 @@ impl<W: Word> Kernels<W> {
 
     #[inline]
     pub(crate) fn relation(&self, a: &[W], b: &[W]) -> Relation {
-        let Some((head, other)) = a.first_chunk().zip(b.first_chunk()) else { return self.set.relation(a, b) };
+        let Some((head, other)) = a.first_chunk().zip(b.first_chunk()) else {
+            return self.set.relation(a, b);
+        };
         let so_far = Relation::from_inclusions(!exceeds(head, other), !exceeds(other, head));
         if so_far == Relation::Different || a.len() == HEAD { so_far } else { self.set.relation(a, b) }
     }

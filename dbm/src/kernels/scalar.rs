@@ -2,8 +2,8 @@
 
 use super::KernelSet;
 use crate::{
-    Bound, ClockBounds, Horizon, MinimalGraph, Origin, Overflow, Relation, Word,
-    clock_bounds::beyond, flat, matrix::Matrix,
+    Bound, ClockBounds, Horizon, MinimalGraph, Origin, Overflow, Relation, Word, clock_bounds::beyond, flat,
+    matrix::Matrix,
 };
 
 pub(super) struct Scalar;
@@ -22,7 +22,13 @@ impl<W: Word> KernelSet<W> for Scalar {
         Ok(true)
     }
 
-    fn tighten(&self, matrix: &mut Matrix<W>, left: usize, right: usize, bound: Bound<W>) -> Result<(), Overflow> {
+    fn tighten(
+        &self,
+        matrix: &mut Matrix<W>,
+        left: usize,
+        right: usize,
+        bound: Bound<W>,
+    ) -> Result<(), Overflow> {
         for i in 0..matrix.dimension {
             let to_right = matrix.get(i, left).plus(bound);
             if to_right < matrix.get(i, right) {

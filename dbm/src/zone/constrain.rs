@@ -14,7 +14,10 @@ impl<W: Word> Zone<W> {
         if !self.admits(constraint) {
             return Ok(false);
         }
-        self.kernels.set.tighten(&mut self.matrix, constraint.left, constraint.right, constraint.bound).and(Ok(true))
+        self.kernels
+            .set
+            .tighten(&mut self.matrix, constraint.left, constraint.right, constraint.bound)
+            .and(Ok(true))
     }
 
     /// Keeps the valuations that meet all the constraints. Upper bounds on single clocks, as in

@@ -5,6 +5,7 @@
 //! [anonymous](super::anonymous) descriptions.
 
 use std::hash::{Hash, Hasher};
+use std::ops::RangeInclusive;
 
 use hashbrown::HashTable;
 use rustc_hash::FxHashMap;
@@ -19,8 +20,9 @@ use crate::discrete::System;
 use crate::program::Move;
 use crate::store::hash_words;
 
-/// Everything is forgotten at about this size, which the second-level cache of a processor can hold.
-const MOST_BYTES: usize = 1 << 20;
+/// Everything is forgotten at about this size. It grows with the states so far, and so stays small beside them.
+const BYTES: RangeInclusive<usize> = 1 << 19..=3 << 20;
+const BYTES_PER_STATE: usize = 4;
 /// After a round in which most steps were new, it rests for this many times as many states.
 const REST: usize = 16;
 
@@ -118,6 +120,8 @@ pub(super) struct Recall<'a, W> {
     memory: Memory<W>,
     /// Counts the times that the memory was emptied, from 1.
     round: u64,
+    /// The size that the states so far would justify.
+    earned: usize,
     /// How many more states it rests for.
     rest: usize,
     /// The layout of the open state, and the starts of its zones.
@@ -129,9 +133,9 @@ pub(super) struct Recall<'a, W> {
 impl<'a, W: Word> Recall<'a, W> {
     /// `None` if the system has too many clocks.
     pub(super) fn new(system: &'a System<'a>, timetable: &Timetable<W>) -> Option<Self> {
-        let (rest, layout, sources, flat) = Default::default();
+        let (earned, rest, layout, sources, flat) = Default::default();
         let describer = Describer::new(system, timetable)?;
-        Some(Self { describer, memory: Memory::new(), round: 1, rest, layout, sources, flat })
+        Some(Self { describer, memory: Memory::new(), round: 1, earned, rest, layout, sources, flat })
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -141,7 +145,8 @@ impl<'a, W: Word> Recall<'a, W> {
     /// Turns to a state with these locations and no zones yet. Returns its `dimension`, or `None` while it rests.
     #[inline]
     pub(super) fn open(&mut self, locations: &[i32], dimension: impl FnOnce() -> usize) -> Option<usize> {
-        if self.memory.bytes() > MOST_BYTES {
+        self.earned = self.earned.saturating_add(BYTES_PER_STATE);
+        if self.memory.bytes() > self.earned.clamp(*BYTES.start(), *BYTES.end()) {
             self.forget();
         }
         if let Some(left) = self.rest.checked_sub(1) {

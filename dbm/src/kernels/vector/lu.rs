@@ -17,9 +17,7 @@ use crate::{
     Bound, ClockBounds, Constraint, Horizon, Overflow, clock_bounds, edge_set::ones, matrix::Matrix,
 };
 
-impl<S: Simd, W: VectorWord, V: SimdInt<S, Element = W>, const SINGLE: bool>
-    Lanes<S, V, SINGLE>
-{
+impl<S: Simd, W: VectorWord, V: SimdInt<S, Element = W>, const SINGLE: bool> Lanes<S, V, SINGLE> {
     #[inline(always)]
     pub(super) fn extrapolate_lu(
         self,
@@ -109,7 +107,8 @@ impl<S: Simd, W: VectorWord, V: SimdInt<S, Element = W>, const SINGLE: bool>
         // With this share of the rows cut, one whole closure is less work than the two steps. Only words of
         // 32 bits can count on room for plain sums.
         let share = if size_of::<W>() < size_of::<i32>() { 2 } else { 8 };
-        if size_of::<W>() * stride > size_of::<[u128; 2]>() && share * cut.0.count_ones() as usize > dimension {
+        if size_of::<W>() * stride > size_of::<[u128; 2]>() && share * cut.0.count_ones() as usize > dimension
+        {
             return self.close_apart(matrix).map(drop);
         }
         let words = &mut matrix.words[..];

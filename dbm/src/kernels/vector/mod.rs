@@ -108,7 +108,13 @@ impl<S: Simd + RefUnwindSafe, W: VectorWord> KernelSet<W> for Vector<S> {
         }
     }
 
-    fn tighten(&self, matrix: &mut Matrix<W>, left: usize, right: usize, bound: Bound<W>) -> Result<(), Overflow> {
+    fn tighten(
+        &self,
+        matrix: &mut Matrix<W>,
+        left: usize,
+        right: usize,
+        bound: Bound<W>,
+    ) -> Result<(), Overflow> {
         if let Some(widest) = self.widest(matrix) {
             return widest.tighten(matrix, left, right, bound);
         }

@@ -42,11 +42,22 @@ impl<S: Simd> Widest<S> {
         }
     }
 
-    pub(super) fn tighten<W: VectorWord>(self, matrix: &mut Matrix<W>, left: usize, right: usize, bound: Bound<W>) -> Result<(), Overflow> {
-        for_widest_rows!(self.0, matrix.stride, |lanes| lanes.tighten(matrix, Constraint::new(left, right, bound)))
+    pub(super) fn tighten<W: VectorWord>(
+        self,
+        matrix: &mut Matrix<W>,
+        left: usize,
+        right: usize,
+        bound: Bound<W>,
+    ) -> Result<(), Overflow> {
+        for_widest_rows!(self.0, matrix.stride, |lanes| lanes
+            .tighten(matrix, Constraint::new(left, right, bound)))
     }
 
-    pub(super) fn extrapolate_lu<W: VectorWord>(self, matrix: &mut Matrix<W>, bounds: &ClockBounds<W>) -> Result<(), Overflow> {
+    pub(super) fn extrapolate_lu<W: VectorWord>(
+        self,
+        matrix: &mut Matrix<W>,
+        bounds: &ClockBounds<W>,
+    ) -> Result<(), Overflow> {
         for_widest_rows!(self.0, matrix.stride, |lanes| lanes.extrapolate_lu(matrix, bounds))
     }
 

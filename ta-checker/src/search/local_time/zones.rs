@@ -102,15 +102,18 @@ impl<'a, W: Word> LocalZones<'a, W> {
         }
         // A clock is now less its origin, so the difference of two clocks is that of their origins, reversed.
         let first = self.groups.count;
-        let origins = profile.clocks.iter().map(|each| first + each.clock as usize);
-        self.bounds.clear();
-        self.bounds
-            .extend([Bound::LE_ZERO].into_iter().chain(origins.clone().map(|origin| to_now(row(origin)))));
-        for own in origins.clone() {
-            let entries =
-                [self.from_now[own]].into_iter().chain(origins.clone().map(|other| row(other)[own]));
-            self.bounds.extend(entries.map(ta_dbm::flat::bound));
+        let (origins, size) =
+            (profile.clocks.iter().map(|each| first + each.clock as usize), profile.dimension());
+        self.bounds.resize(size * size, Bound::LE_ZERO);
+        let (lowers, rows) = self.bounds.split_at_mut(size);
+        lowers[0] = Bound::LE_ZERO;
+        lowers[1..].iter_mut().zip(origins.clone()).for_each(|(lower, origin)| *lower = to_now(row(origin)));
+        for (bounds, own) in rows.chunks_exact_mut(size).zip(origins.clone()) {
+            bounds[0] = ta_dbm::flat::bound(self.from_now[own]);
+            for (bound, other) in bounds[1..].iter_mut().zip(origins.clone()) {
+                *bound = ta_dbm::flat::bound(self.flat[other * dimension + own]);
+            }
         }
-        self.common.load_bounds(profile.dimension(), &self.bounds)
+        self.common.load_bounds(size, &self.bounds)
     }
 }

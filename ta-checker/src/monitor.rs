@@ -12,7 +12,7 @@ use crate::{Answer, Doubt, Options, Outcome, Stats};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 /// About what code and buffers take beside the states. It is set aside from a memory limit that has room for it.
-const UNCOUNTED_BYTES: usize = 10 << 20;
+const UNCOUNTED_BYTES: usize = 16 << 20;
 
 /// A search that reports its figures. One of each kind can be under way at a time.
 #[derive(Clone, Copy)]

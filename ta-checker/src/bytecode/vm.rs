@@ -10,6 +10,9 @@ use super::memo::{Memo, Reads};
 use super::{Bytecode, Cell, Entry, FORGOTTEN, Op};
 use crate::atom::Atom;
 
+/// A loop may leave this many entries in the journal, beyond two for each cell, before it is shortened.
+const JOURNAL_SLACK: usize = 1024;
+
 /// Why code did not finish. The certifier describes faults, so none of their detail is kept.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Trap {
@@ -51,6 +54,13 @@ impl Atom {
             atoms.push(Self::new(right, left, -i64::from(bound), strict));
         }
     }
+}
+
+/// Undoing needs only the oldest value of each cell, and an endless loop must not fill the memory.
+#[cold]
+fn keep_first_writes(journal: &mut Vec<(Cell, i32)>) {
+    journal.sort_by_key(|(cell, _)| *cell);
+    journal.dedup_by_key(|(cell, _)| *cell);
 }
 
 impl<'a> Vm<'a> {
@@ -145,6 +155,9 @@ impl<'a> Vm<'a> {
         macro_rules! repeat {
             ($next:expr) => {{
                 fuel = checked!(fuel.checked_sub(1));
+                if journal.len() > 2 * code.state_len + JOURNAL_SLACK {
+                    keep_first_writes(journal);
+                }
                 counter = $next as usize;
             }};
         }

@@ -32,6 +32,15 @@ fn a_loop_that_may_never_end_is_inconclusive_and_has_a_place() {
 }
 
 #[test]
+fn a_long_loop_is_undone_as_exactly_as_a_short_one() {
+    let model = "int[0,5000] a, b; void count() { while (a < 5000) { a++; b = 5000 - a; } }
+        process P() { state S, T, U; init S; trans S -> T { assign count(); }, S -> U {}; } system P;";
+    let (_folder, model) = file("m.xta", model);
+    let query = "A[] b == 0 && a == (P.T ? 5000 : 0)";
+    assert_says(&[&model, "-q", query, "-q", "E<> P.U", "--no-reductions"], 0, &["satisfied"]);
+}
+
+#[test]
 fn limits_stop_a_search_with_the_figures_so_far() {
     let (_folder, model) = file("m.tck", ENDLESS);
     for (flag, value, reason) in

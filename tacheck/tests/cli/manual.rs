@@ -49,7 +49,7 @@ struct Example {
 fn examples(page: &str) -> Vec<Example> {
     let (mut examples, mut language) = (Vec::<Example>::new(), "");
     for line in page.replace("\\\n", "").lines() {
-        let line = line.replace("cargo run --release -- ", "tacheck ");
+        let line = line.replace("cargo run -- ", "tacheck ");
         let command = match (line.strip_prefix("```"), language) {
             (Some(opened), _) => {
                 language = ["sh", "console"].into_iter().find(|known| *known == opened).unwrap_or("");

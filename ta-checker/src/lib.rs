@@ -1,5 +1,7 @@
 //! Zone-based model checking of networks of timed automata.
 //!
+//! This crate is a part of tacheck and has **no stable interface** of its own. Embedders use `tacheck::Model`.
+//!
 //! ```
 //! use ta_checker::{Answer, Options, check};
 //! use ta_model::{Comparison, Edge, Location, NetworkBuilder, Process, Query};

@@ -35,10 +35,10 @@ pub(crate) fn write_atomically(
 ) -> Result<(), Diagnostic> {
     let write = || {
         // Renaming over a link, a pipe or a device would replace it.
-        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         if path.exists() && !path.is_file() {
             return filled(File::create(path)?, fill).map(drop);
         }
+        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         filled(AtomicWriteFile::open(target)?, fill)?.commit()
     };
     write().map_err(|error| {

@@ -11,6 +11,9 @@ use crate::check::Check;
 pub(crate) const PURPOSE: &str =
     "verifies real-time systems: UPPAAL (.xml, .xta, .ta), TChecker (.tck) and BIP (.bip) models";
 
+pub(crate) const USAGES: [&str; 2] =
+    ["tacheck [OPTIONS] <MODEL> [QUERIES]", "tacheck <COMMAND> [OPTIONS] ..."];
+
 pub(crate) const EXAMPLES: &str = "  \
   tacheck model.xml                       check the queries saved in the model
   tacheck model.xml --deadlock            look for a deadlock, and explain it
@@ -28,7 +31,7 @@ pub(crate) const EXIT_CODES: &str =
 #[command(about = format!("tacheck {PURPOSE}.\n\nExamples:\n{EXAMPLES}"))]
 #[command(after_help = format!("Exit codes (the largest, with several queries):\n{EXIT_CODES}"))]
 #[command(arg_required_else_help = true, subcommand_negates_reqs = true, disable_help_subcommand = true)]
-#[command(override_usage = "tacheck [OPTIONS] <MODEL> [QUERIES]\n       tacheck <COMMAND> [OPTIONS] ...")]
+#[command(override_usage = USAGES.join("\n       "))]
 pub(crate) struct Arguments {
     #[command(subcommand)]
     pub(crate) command: Option<Command>,

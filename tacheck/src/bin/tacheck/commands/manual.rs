@@ -7,7 +7,7 @@ use clap_complete::Shell;
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, roman};
 
-use crate::arguments::{Arguments, EXAMPLES, EXIT_CODES, PURPOSE};
+use crate::arguments::{Arguments, EXAMPLES, EXIT_CODES, PURPOSE, USAGES};
 
 pub(crate) fn completions(shell: Shell) -> io::Result<String> {
     let mut script = Vec::new();
@@ -22,7 +22,7 @@ pub(crate) fn man_page() -> io::Result<String> {
     let (man, mut page) = (Man::new(command.clone()), Vec::new());
     man.render_title(&mut page)?;
     man.render_name_section(&mut page)?;
-    verbatim(&mut page, "SYNOPSIS", command.render_usage().to_string().trim_start_matches("Usage: "))?;
+    verbatim(&mut page, "SYNOPSIS", &USAGES.join("\n"))?;
     verbatim(&mut page, "EXAMPLES", EXAMPLES)?;
     man.render_options_section(&mut page)?;
     subcommands(&mut page, &mut command)?;
@@ -44,12 +44,10 @@ fn subcommands(page: &mut dyn Write, parent: &mut clap::Command) -> io::Result<(
 }
 
 fn verbatim(page: &mut dyn Write, title: &str, text: &str) -> io::Result<()> {
-    let lines: Vec<_> =
-        text.lines().map(|line| line.strip_prefix("       tacheck").map_or(line, |_| line.trim())).collect();
     Roff::new()
         .control("SH", [title])
         .control("nf", [])
-        .text([roman(lines.join("\n"))])
+        .text([roman(text.trim_end())])
         .control("fi", [])
         .to_writer(page)
 }

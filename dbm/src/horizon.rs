@@ -77,7 +77,8 @@ impl<W: Word> Horizon<W> {
         &self.bounds
     }
 
-    /// The finite deadlines of the clocks in use.
+    /// The finite deadlines of the clocks in use. For `ta-checker` only.
+    #[doc(hidden)]
     #[inline]
     pub fn deadlines(&self) -> impl Iterator<Item = Constraint<W>> {
         let deadlines = self.deadlines[..self.bounds.dimension()].iter().enumerate();

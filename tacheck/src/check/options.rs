@@ -145,7 +145,7 @@ impl Options {
         self
     }
 
-    /// How many bytes the stored states may take.
+    /// How many bytes a search may take. Up to an eighth is set aside for code and buffers, and the rest is for states.
     pub fn memory_limit(mut self, bytes: usize) -> Self {
         self.checker.memory_limit = Some(bytes);
         self

@@ -77,7 +77,7 @@ pub(crate) struct Check {
     #[command(flatten)]
     pub(crate) compose: crate::check::compose::Compose,
 
-    /// Give up when the stored states take this much, such as 500M or 8G [default: two thirds of what is free]
+    /// Give up when the search takes about this much, such as 500M or 8G [default: two thirds of what is free]
     #[arg(long, value_name = "SIZE", value_parser = bytes, help_heading = "Limits")]
     pub(crate) memory_limit: Option<usize>,
 }
